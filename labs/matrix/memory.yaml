@@ -1,0 +1,3 @@
+title: Memory
+client:
+  advisors: [{kind: memory}]

@@ -1,0 +1,1 @@
+"""The advisors that ship with Spring AI."""

@@ -1,0 +1,1 @@
+"""Chat memory: the window, and the repositories under it."""

@@ -1,0 +1,92 @@
+"""The one seam of the twin. Every site opens its span and reports its event through a `Scope`."""
+
+from collections.abc import Mapping
+from types import TracebackType
+from typing import Literal, Self
+
+from opentelemetry.context import Context
+from opentelemetry.trace import INVALID_SPAN, NoOpTracer, Span, StatusCode, Tracer, set_span_in_context
+
+from lifecycle.core.errors import JavaError
+from lifecycle.core.events import AnyEvent, AnySite, Outcome
+
+Stage = Literal[
+    "request-spec", "assembly", "client", "advisor", "before", "after",
+    "memory-read", "memory-write", "model", "http", "tool", "response",
+]  # fmt: skip
+
+
+class Hook:
+    """Keeps the spans and events of one request. A subclass acts on events: it throws, or waits."""
+
+    def __init__(self, tracer: Tracer | None = None) -> None:
+        self.tracer = tracer or NoOpTracer()
+        self.events: list[AnyEvent] = []
+        self.scopes: list[Scope] = []
+
+    def report(self, event: AnyEvent) -> None:
+        self.events.append(event)
+
+
+def outcome_of(error: BaseException | None) -> Outcome:
+    # Closing a generator is the twin's form of cancelling a subscription.
+    return "ok" if error is None else "cancelled" if isinstance(error, GeneratorExit) else "error"
+
+
+class Scope:
+    """An open span. It is passed explicitly, because generators do not keep an ambient context."""
+
+    __slots__ = ("advisor", "hook", "index", "outcome", "parent", "site", "span")
+
+    def __init__(self, hook: Hook | None = None) -> None:
+        self.hook = hook or Hook()
+        self.span: Span = INVALID_SPAN
+        self.index: int | None = None
+        self.parent: int | None = None
+        self.advisor: int | None = None  # the index of the nearest advisor span
+        self.site: AnySite | None = None
+        self.outcome: Outcome | None = None
+
+    def open(
+        self, stage: Stage, name: str, attributes: Mapping[str, str] = {}, site: AnySite | None = None
+    ) -> "Scope":
+        """Make a child, for use in `with`. Its `site` is reported on entry, and may throw there."""
+        child = Scope(self.hook)
+        child.span = self.hook.tracer.start_span(
+            name,
+            set_span_in_context(self.span, Context()),
+            attributes={"lifecycle.stage": stage, **attributes},
+        )
+        child.index, child.parent, child.site = len(self.hook.scopes), self.index, site
+        child.advisor = child.index if stage == "advisor" else self.advisor
+        self.hook.scopes.append(child)
+        return child
+
+    def report(self, event: AnyEvent) -> None:
+        self.hook.report(event)
+
+    def annotate(self, attributes: Mapping[str, str]) -> None:
+        self.span.set_attributes(attributes)
+
+    def __enter__(self) -> Self:
+        if self.site is not None:
+            try:
+                self.hook.report(self.site)
+            except BaseException as error:
+                self.__exit__(None, error, None)
+                raise
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.outcome = outcome_of(error)
+        if self.outcome == "cancelled":
+            self.span.set_attribute("lifecycle.cancelled", "true")
+        elif self.outcome == "error":
+            # The class only: a message can quote the prompt or a provider's body.
+            self.span.set_status(StatusCode.ERROR)
+            self.span.set_attribute("error.type", error.type if isinstance(error, JavaError) else "_OTHER")
+            if self.site is not None:
+                self.site.failed = True
+        self.span.end()

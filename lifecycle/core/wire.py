@@ -1,0 +1,64 @@
+"""The JSON of DeepSeek's chat completions. Every field is optional, as it is for Jackson."""
+
+from typing import Any
+
+from msgspec import Struct
+
+
+class Function(Struct, omit_defaults=True):
+    name: str | None = None
+    arguments: str | None = None
+    description: str | None = None
+    parameters: dict[str, Any] | None = None
+
+
+class Call(Struct, omit_defaults=True):
+    """A tool call, a fragment of one, or a tool on offer."""
+
+    index: int | None = None
+    id: str | None = None
+    type: str | None = None
+    function: Function | None = None
+
+
+class WireMessage(Struct, omit_defaults=True):
+    role: str | None = None
+    content: Any = None
+    reasoning_content: str | None = None
+    tool_calls: list[Call] | None = None
+    tool_call_id: str | None = None
+    name: str | None = None
+
+
+class Choice(Struct, omit_defaults=True):
+    index: int | None = None
+    message: WireMessage | None = None
+    delta: WireMessage | None = None
+    finish_reason: str | None = None
+
+
+class WireUsage(Struct, omit_defaults=True):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    total_tokens: int | None = None
+
+
+class Completion(Struct, omit_defaults=True):
+    """A whole response, or one chunk of a stream."""
+
+    id: str | None = None
+    object: str | None = None
+    created: int | None = None
+    model: str | None = None
+    choices: list[Choice] | None = None
+    usage: WireUsage | None = None
+
+
+class CompletionRequest(Struct, omit_defaults=True):
+    messages: list[WireMessage]
+    model: str | None = None
+    temperature: float | None = None
+    max_tokens: int | None = None
+    top_p: float | None = None
+    tools: list[Call] | None = None
+    stream: bool | None = None
