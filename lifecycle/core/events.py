@@ -125,6 +125,7 @@ class Ended(Event, kw_only=True):
     value: Any = None
     error: tuple[Failure, ...] = ()
     cancelled: bool = False  # in any read
+    callbacks: list[dict[str, str]] = []  # of a LangChain4j stream, each as {kind: text}
     memory: Conversations = {}
 
 

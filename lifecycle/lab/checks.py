@@ -1,6 +1,6 @@
 """Mistakes in a lab that its types cannot rule out."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from msgspec import UNSET
 
@@ -9,6 +9,7 @@ from lifecycle.core.java import has_text
 from lifecycle.lab import schema
 from lifecycle.lab.binding import Path, suggestion
 from lifecycle.lab.directions import FAULT
+from lifecycle.lab.frameworks import foreign
 from lifecycle.lab.schema import Lab
 
 MAX_CHUNKS = 200_000
@@ -17,7 +18,13 @@ MAX_OVERLAP = 64
 Problems = Iterator[tuple[Path, str]]
 
 
-def problems(lab: Lab) -> Problems:
+def problems(lab: Lab, written: Container[Path] = ()) -> Problems:
+    """None means that the lab's framework can run it. `written` are the paths that its file spells out."""
+    if lacking := list(foreign(lab, written)):
+        # The other checks would only advise on keys that have to go.
+        yield from lacking
+        return
+    yield from _OWN_CHECKS[lab.framework](lab)
     yield from _set_up(lab)
     yield from _side(lab, lab.client, ("client",))
     reused: dict[str, schema.Options] = {}
@@ -49,6 +56,9 @@ def _set_up(lab: Lab) -> Problems:
                 yield ("memory", key), f'"{key}" needs `store: sql`.'
     if (retry := lab.model.retry) and retry.max_interval <= retry.initial_interval:
         yield ("model", "retry"), '"max_interval" must be greater than "initial_interval".'
+
+
+def _chat_client(lab: Lab) -> Problems:
     for key in ("system", "user"):
         if (text := getattr(lab.client, key)) is not None and not has_text(text):
             yield ("client", key), f'Spring AI builds no client with a blank "{key}". Remove the key.'
@@ -57,6 +67,34 @@ def _set_up(lab: Lab) -> Problems:
             ("client", "options", "reuse"),
             "the client's options are copied for each request. Move `reuse` to the turns.",
         )
+
+
+def _ai_service(lab: Lab) -> Problems:
+    client = lab.client
+    for at, name in enumerate(client.tools):
+        if name in client.tools[:at]:
+            yield ("client", "tools", at), f'LangChain4j builds no service with two tools named "{name}".'
+    memories = [at for at, advisor in enumerate(client.advisors) if isinstance(advisor, schema.Memory)]
+    for at in memories[1:]:
+        yield ("client", "advisors", at), "an AI Service has one memory. Remove this one."
+    guards = [(at, one) for at, one in enumerate(client.advisors) if isinstance(one, schema.OutputGuard)]
+    for at, guard in guards:
+        if guard.retry and guard.reprompt:
+            yield ("client", "advisors", at, "retry"), 'a guardrail has "retry" or "reprompt". Keep one.'
+        if guard.attempts != guards[0][1].attempts:
+            problem = 'a service has one `maxRetries`. Give every output guard the same "attempts".'
+            yield ("client", "advisors", at, "attempts"), problem
+    for at, turn in enumerate(lab.turns):
+        if turn.user is None and client.user is None:
+            yield ("turns", at), 'an AI Service method needs a user message. Add "user".'
+        if turn.mode == "stream" and turn.returns != "string":
+            yield ("turns", at, "returns"), "a streamed method returns a TokenStream. Use `mode: call`."
+        if turn.reads > 1 or (turn.reads == 0 and turn.mode == "call"):
+            problem = 'on LangChain4j, "reads" is 1, or 0 for a stream that is never started.'
+            yield ("turns", at, "reads"), problem
+
+
+_OWN_CHECKS = {"spring-ai": _chat_client, "langchain4j": _ai_service}
 
 
 def _side(lab: Lab, side: schema.Client, path: Path) -> Problems:
@@ -124,6 +162,8 @@ def _messages(messages: list[schema.LabMessage], path: Path) -> Problems:
             )
         elif message.assistant is UNSET and (message.tool_calls or message.reasoning):
             yield (*path, at), "only an assistant message has tool_calls or reasoning."
+        elif message.format:
+            yield (*path, at, "format"), '"format" is for messages under "expect". Remove it.'
 
 
 def _schedule(lab: Lab) -> Problems:

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from lifecycle.aiservices.formats import INSTRUCTIONS
 from lifecycle.core import events as ev
 from lifecycle.core.messages import Messages
 from lifecycle.lab.history import TurnLog
@@ -14,7 +15,7 @@ Record = dict[str, Any]
 def record_of(log: TurnLog, anomalies: list[str]) -> Record:
     """Everything but the spans."""
     ended, response = log.ended, log.response
-    return {
+    record = {
         "outcome": ended.outcome,
         "text": ended.text,
         "value": ended.value,
@@ -43,6 +44,22 @@ def record_of(log: TurnLog, anomalies: list[str]) -> Record:
             for run in log.all(ev.ToolRan)
         ],
     }
+    return _as_ai_service(record, log) if log.lab.framework == "langchain4j" else record
+
+
+def _as_ai_service(record: Record, log: TurnLog) -> Record:
+    """Adds the callbacks, names each format instruction in place of quoting it, and writes no null text."""
+    sent = [request["messages"] for request in record["requests"]]
+    for messages in (*sent, *record["memory"].values()):
+        for message in messages:
+            if "assistant" in message:
+                message["assistant"] = message["assistant"] or ""
+            elif "\n" in message.get("user", ""):
+                text = reworded(message["user"], log.history.wording)
+                for name, instruction in INSTRUCTIONS.items():
+                    if text.endswith(instruction):
+                        message.update(user=text.removesuffix(instruction), format=name)
+    return record | {"callbacks": log.ended.callbacks}
 
 
 def plain_request(request: ev.RequestView) -> Record:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
+from lifecycle.aiservices.formats import Format
 from lifecycle.chain.advisor_chain import HIGHEST, LOWEST, Mode
 from lifecycle.core.events import Outcome
 
@@ -51,6 +52,7 @@ class LabMessage(Part, kw_only=True):
     tool: str | UnsetType | None = UNSET
     tool_calls: list[str | None] = []
     reasoning: str | None = None
+    format: Format | None = None
 
 
 class AdvisorBase(Part, kw_only=True, tag_field="kind"):
@@ -100,14 +102,14 @@ class ShortCircuit(AdvisorBase, kw_only=True, tag="short-circuit"):
 
 
 class Retry(AdvisorBase, kw_only=True, tag="retry"):
-    """Runs the inner chain again after an error."""
+    """Runs the inner chain again after an error. LangChain4j: the caller calls the method again."""
 
     attempts: Annotated[int, Meta(ge=1, le=100)] = 2
     copy_chain: bool = True
 
 
 class Memory(AdvisorBase, kw_only=True, tag="memory"):
-    """MessageChatMemoryAdvisor."""
+    """MessageChatMemoryAdvisor. LangChain4j: a MessageWindowChatMemory for each conversation."""
 
 
 class PromptMemory(AdvisorBase, kw_only=True, tag="prompt-memory"):
@@ -115,10 +117,20 @@ class PromptMemory(AdvisorBase, kw_only=True, tag="prompt-memory"):
 
 
 class Safeguard(AdvisorBase, kw_only=True, tag="safeguard"):
-    """SafeGuardAdvisor."""
+    """SafeGuardAdvisor. LangChain4j: an input guardrail, which fails or rewrites the whole text."""
 
     words: list[str]
     reply: str | None = None
+    rewrite: Name | None = None
+
+
+class OutputGuard(AdvisorBase, kw_only=True, tag="output-guard"):
+    """A LangChain4j output guardrail, which fails, retries or reprompts. `attempts` is `maxRetries`."""
+
+    words: list[str]
+    reprompt: Name | None = None
+    retry: bool = False
+    attempts: Count = 2
 
 
 class Logger(AdvisorBase, kw_only=True, tag="logger"):
@@ -165,12 +177,12 @@ class Java(AdvisorBase, kw_only=True, tag="java"):
 
 Advisor = (
     Probe | Observer | Edit | ShortCircuit | Retry | Memory | PromptMemory | Safeguard | Logger | ToolLoop
-    | Validation | TurnMemory | FinishGuard | SafeRetry | ThreadLocal | Java
+    | Validation | TurnMemory | FinishGuard | SafeRetry | ThreadLocal | Java | OutputGuard
 )  # fmt: skip
 
 
 class Client(Part, kw_only=True):
-    """The ChatClient's defaults."""
+    """The defaults of the ChatClient, or the AI Service."""
 
     system: str | None = None
     user: str | None = None
@@ -181,6 +193,7 @@ class Client(Part, kw_only=True):
     tools: list[Name] = []
     context: Params = {}
     tool_context: Params = {}
+    max_round_trips: Annotated[int, Meta(ge=1, le=100)] = 100
 
 
 class BootRetry(Part, kw_only=True):
@@ -196,11 +209,13 @@ class BootRetry(Part, kw_only=True):
 
 
 class Model(Part, kw_only=True):
-    """The DeepSeekChatModel and its HTTP client."""
+    """The chat model and its HTTP client."""
 
     options: OptionValues | None = None
     retry: BootRetry | None = None
     read_timeout: Seconds | None = None
+    return_thinking: bool = False
+    send_thinking: bool = False
 
 
 class Store(Part, kw_only=True):
@@ -215,8 +230,9 @@ class Store(Part, kw_only=True):
 
 
 class Tool(Part, kw_only=True):
-    """A method tool with one string argument, `input`."""
+    """A method tool with one argument, `input`."""
 
+    input: Literal["string", "int"] = "string"
     result: str = ""
     throws: Literal["unchecked", "checked"] | None = None
     return_direct: bool = False
@@ -281,14 +297,25 @@ class Person(Part, kw_only=True):
     age: int
 
 
+class Callback(Part, kw_only=True):
+    """One callback of a TokenStream."""
+
+    token: str | UnsetType = UNSET
+    thinking: str | UnsetType = UNSET
+    tool: str | UnsetType = UNSET
+    error: str | UnsetType = UNSET
+    complete: str | UnsetType = UNSET
+
+
 class Expect(Part, kw_only=True):
     """A part of the turn's record. Only the keys given are compared."""
 
     outcome: Outcome | UnsetType = UNSET
     text: str | UnsetType = UNSET
-    value: Person | UnsetType | None = UNSET
+    value: bool | int | str | list[str] | Person | UnsetType | None = UNSET
     error: str | UnsetType | None = UNSET
     message: str | UnsetType = UNSET
+    callbacks: list[Callback] | UnsetType = UNSET
     events: list[str] | UnsetType = UNSET
     requests: int | list[ExpectedRequest] | UnsetType = UNSET
     waits: list[float] | UnsetType = UNSET
@@ -309,6 +336,7 @@ class Turn(Client, kw_only=True):
     messages: list[LabMessage] = []
     mode: Mode = "call"
     view: Literal["content", "entity", "response-entity"] = "content"
+    returns: Literal["string"] | Format = "string"
     conversation: str | None = None
     instance: Name = "1"
     reads: Count = 1
