@@ -141,6 +141,8 @@ class _Binder:
         if isinstance(node, yaml.ScalarNode):
             if node.tag == f"{_CORE}null" and any(isinstance(choice, types.NoneType) for choice in choices):
                 return None
+            if node.style:  # quoted, so text if it can be
+                choices = sorted(choices, key=lambda choice: not isinstance(choice, types.StrType))
             for choice in choices:
                 if (value := _scalar(node, choice)) is not _NO_MATCH:
                     return value

@@ -4,16 +4,17 @@ import hashlib
 import io
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 import yaml
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lifecycle.core.errors import InputError
 from lifecycle.lab import binding
 from lifecycle.lab.checks import problems
-from lifecycle.lab.schema import Lab
+from lifecycle.lab.schema import Framework, Lab
 
 MAX_BYTES = 8 * 2**20
 
@@ -29,6 +30,7 @@ class LabFile(Struct, frozen=True):
     name: str
     digest: str
     lines: dict[binding.Path, int] = {}
+    bundled: bool = False
 
     def where(self, path: binding.Path = ()) -> str:
         """`file:line` of the part at `path`, or of the nearest part around it."""
@@ -43,14 +45,15 @@ def parse(text: str, name: str = "<lab>") -> LabFile:
     except binding.Misread as error:
         raise InputError(f"{name}:{error.line}: {error}") from None
     file = LabFile(lab, name, _digest(text.encode()), lines)
-    if found := [f"{file.where(path)}: {problem}" for path, problem in problems(lab)]:
+    if found := [f"{file.where(path)}: {problem}" for path, problem in problems(lab, lines)]:
         raise InputError("\n".join(found[:20]))
     return file
 
 
 def load(path: Path | str) -> LabFile:
-    path = Path(path)
-    name = f"labs/{path.relative_to(BUNDLED).as_posix()}" if path.is_relative_to(BUNDLED) else str(path)
+    path = _located(path)
+    ours = path.is_relative_to(BUNDLED)
+    name = path.relative_to(BUNDLED.parent).as_posix() if ours else str(path)
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -59,7 +62,7 @@ def load(path: Path | str) -> LabFile:
     if len(data) > MAX_BYTES:
         raise InputError(f"{name}: a lab file may hold at most {MAX_BYTES // 2**20} MiB. Split it.")
     try:
-        return parse(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read(), name)
+        return replace(parse(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read(), name), bundled=ours)
     except UnicodeDecodeError as error:
         line = data[: error.start].count(b"\n") + 1
         raise InputError(
@@ -67,10 +70,28 @@ def load(path: Path | str) -> LabFile:
         ) from None
 
 
-def find(paths: Iterable[Path | str] = ()) -> list[LabFile]:
-    """Load these files and folders, or the bundled labs. All bad files are reported together."""
+def home(framework: Framework) -> Path:
+    """The folder of a framework's bundled labs. Its `matrix` folder holds the set-ups."""
+    return BUNDLED if framework == "spring-ai" else BUNDLED / framework
+
+
+def bundled_labs(framework: Framework = "spring-ai") -> list[LabFile]:
+    apart = {"matrix", *get_args(Framework)}
+    return find(
+        path
+        for path in sorted(home(framework).iterdir())
+        if path.name not in apart and (path.is_dir() or _is_lab(path, path.parent))
+    )
+
+
+def bundled_setups(framework: Framework = "spring-ai") -> list[LabFile]:
+    return find([home(framework) / "matrix"])
+
+
+def find(paths: Iterable[Path | str]) -> list[LabFile]:
+    """Load these files and folders. All bad files are reported together."""
     found: dict[Path, Path] = {}
-    for path in map(Path, list(paths) or [BUNDLED]):
+    for path in map(_located, paths):
         files = sorted(file for file in path.rglob("*") if _is_lab(file, path)) if path.is_dir() else [path]
         if not files:
             raise InputError(f"{path}: no labs here. Lab files end in .yaml or .yml.")
@@ -114,6 +135,15 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def _located(given: Path | str) -> Path:
+    """The names that reports show for bundled labs work in any folder."""
+    path = Path(given)
+    ours = BUNDLED.parent / path
+    if path.parts[:1] == ("labs",) and ours.exists() and (not path.exists() or path.samefile(ours)):
+        return ours
+    return path
 
 
 def _is_lab(file: Path, root: Path) -> bool:

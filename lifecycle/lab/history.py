@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from lifecycle.core import events as ev
 from lifecycle.core.events import AnyEvent
+from lifecycle.core.messages import Message
 from lifecycle.lab.schema import Lab
 
 E = TypeVar("E", bound=ev.Event)
@@ -60,6 +61,11 @@ class TurnLog:
         return self.all(ev.MemoryOp)
 
     @cached_property
+    def written(self) -> list[tuple[ev.MemoryOp, Message]]:
+        """Each message that went into memory, with its write."""
+        return [(write, message) for write in self.done("memory.write") for message in write.messages]
+
+    @cached_property
     def exchanges(self) -> list[ev.Exchange]:
         return self.all(ev.Exchange)
 
@@ -81,7 +87,14 @@ class TurnLog:
 
     def inside(self, advisor: ev.Entered) -> list[ev.Entered]:
         """The advisors that this one called, in order."""
-        return [entered for entered in self.entered if entered.parent == advisor.id]
+        return self._children.get(advisor.id, [])
+
+    @cached_property
+    def _children(self) -> dict[int | None, list[ev.Entered]]:
+        children: dict[int | None, list[ev.Entered]] = {}
+        for entered in self.entered:
+            children.setdefault(entered.parent, []).append(entered)
+        return children
 
     @cached_property
     def response(self) -> ev.ResponseView | None:

@@ -1,0 +1,1 @@
+"""Judging runs, and generating the labs that are worth running."""

@@ -1,0 +1,86 @@
+"""The failure matrix: each fault, on call and on stream, in each set-up."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from lifecycle.analysis.faults import FAULTS, Fault
+from lifecycle.analysis.runs import LabRun, run_lab
+from lifecycle.analysis.scenes import NotApplicable, healthy_lab
+from lifecycle.chain.advisor_chain import Mode
+from lifecycle.engines import Engine
+from lifecycle.lab.checks import problems
+from lifecycle.lab.expectations import lab_mistakes
+from lifecycle.lab.files import LabFile, generated
+
+Status = Literal["ran", "not-applicable", "skipped", "broken"]
+
+
+class Cell(Struct, frozen=True):
+    fault: str
+    mode: Mode
+    setup: str
+    status: Status
+    run: LabRun | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.setup}/{self.fault}/{self.mode}"
+
+    @property
+    def anomalies(self) -> list[str]:
+        return self.run.anomalies if self.run else []
+
+
+def setup_name(setup: LabFile) -> str:
+    """Bundled set-ups are numbered, to keep the columns in order. The number is no part of the name."""
+    stem = Path(setup.name).stem
+    return stem.lstrip("0123456789-") if setup.bundled else stem
+
+
+def cell_lab(setup: LabFile, fault: Fault, mode: Mode) -> LabFile | None:
+    """Three turns: a good one, the faulty one, and a harmless one. None if the fault has nothing to hit."""
+    lab = healthy_lab(setup.lab, mode)
+    lab.title = f"{fault.summary.en}, on {mode}"
+    lab.title_zh = f"{fault.summary.zh}（{mode}）"
+    try:
+        fault.inject(lab, lab.turns[1])
+    except NotApplicable:
+        return None
+    return None if any(problems(lab)) else generated(lab, f"{setup_name(setup)}/{fault.name}/{mode}")
+
+
+def cell_labs(setups: Iterable[LabFile]) -> Iterator[LabFile]:
+    labs = (
+        cell_lab(setup, fault, mode) for setup in setups for fault in FAULTS.values() for mode in fault.modes
+    )
+    return (lab for lab in labs if lab)
+
+
+def run_cell(setup: LabFile, fault: Fault, mode: Mode, engine: Engine) -> Cell:
+    file = cell_lab(setup, fault, mode)
+    run = run_lab(file, engine) if file else None
+    if run is None or not _reached(fault, run):
+        return Cell(fault.name, mode, setup_name(setup), "not-applicable")
+    status: Status = run.verdict if run.verdict in ("skipped", "broken") else "ran"
+    return Cell(fault.name, mode, setup_name(setup), status, run)
+
+
+def run_matrix(setups: Iterable[LabFile], engine: Engine) -> Iterator[Cell]:
+    for setup in setups:
+        for fault in FAULTS.values():
+            for mode in fault.modes:
+                yield run_cell(setup, fault, mode, engine)
+
+
+def _reached(fault: Fault, run: LabRun) -> bool:
+    """A fault that never fired says nothing about the set-up: it is neither cured nor broken."""
+    if not run.turns:
+        return True
+    log = run.turns[1].log
+    if log.history.missed_cues or any(path != ("provider",) for path, _ in lab_mistakes(log)):
+        return False
+    needs = {"provider": log.exchanges, "tool": log.exchanges, "memory": log.memory_ops}
+    return bool(needs.get(fault.site, True))

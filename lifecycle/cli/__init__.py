@@ -1,0 +1,67 @@
+"""The `lifecycle` command. Each subcommand is a module here, and only the one that is asked for is loaded."""
+
+import io
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from lifecycle.core.errors import InputError
+from lifecycle.views.output import print_lines, styled
+
+COMMANDS = ("report", "run", "map", "matrix", "new", "schema", "verify", "explore", "serve", "trace")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exit 0: all held. 1: a failure or a difference. 2: bad input or a missing requirement. 3: our bug."""
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            _application(arguments)(arguments, prog_name="lifecycle")
+        finally:
+            sys.stdout.flush()
+    except SystemExit as exit:
+        return int(exit.code or 0)
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except InputError as error:
+        return _refuse(str(error))
+    except OSError as error:
+        # Python flushes standard output once more at exit, and that must not fail again.
+        sys.stdout = open(os.devnull, "w")  # noqa: PTH123, SIM115
+        if isinstance(error, BrokenPipeError):
+            return 1
+        return _refuse(f"{error.filename or 'lifecycle'}: {error.strerror or error}.")
+    except Exception:
+        traceback.print_exc()
+        print("This is a bug in lifecycle, not in your input. Please report it.", file=sys.stderr)
+        return 3
+    return 0
+
+
+def _application(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    app.callback()(_lifecycle)
+    for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
+        if find_spec(f"lifecycle.cli.{name}"):
+            app.command(name)(import_module(f"lifecycle.cli.{name}").command)
+    return app
+
+
+def _lifecycle() -> None:
+    """See what happens to one chat request in Spring AI or LangChain4j, and what each failure leaves."""
+
+
+def _refuse(message: str) -> int:
+    print_lines([styled(line) for line in message.split("\n")], errors=True)
+    return 2

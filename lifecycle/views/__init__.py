@@ -1,0 +1,1 @@
+"""Showing runs to people and to other programs. Views compute nothing new."""
