@@ -1,3 +1,0 @@
-title: Memory
-client:
-  advisors: [{kind: memory}]
