@@ -7,7 +7,7 @@ from msgspec import Struct
 from lifecycle.analysis import scenes as s
 from lifecycle.chain.advisor_chain import Mode
 from lifecycle.core.text import Text
-from lifecycle.lab.schema import Probe, ShortCircuit, Step
+from lifecycle.lab.schema import OutputGuard, Probe, Safeguard, ShortCircuit, Step
 
 Site = Literal["none", "provider", "advisor", "memory", "tool", "caller"]
 
@@ -18,6 +18,8 @@ class Fault(Struct, frozen=True):
     summary: Text
     inject: s.Injection
     modes: tuple[Mode, ...] = ("call", "stream")
+    # Where the summary names a detail of our injection: the words for this fault in a recorded trace.
+    meaning: Text | None = None
 
 
 _PART = s.ANSWER[:2]
@@ -30,6 +32,7 @@ _CATALOGUE = [
         "provider",
         Text("The provider answers 401", "模型服务返回 401"),
         s.replies(Step(status=401, times="forever")),
+        meaning=Text("The request to the provider fails", "对模型服务的请求失败"),
     ),
     Fault(
         "rate-limited",
@@ -42,12 +45,16 @@ _CATALOGUE = [
         "provider",
         Text("Two 503s, then an answer", "两次 503，随后正常"),
         s.replies(Step(status=503, times=2)),
+        meaning=Text(
+            "Attempts fail and are retried, unseen by the caller", "请求失败后被重试，调用方毫不知情"
+        ),
     ),
     Fault(
         "retries-exhausted",
         "provider",
         Text("500 on every attempt", "每次尝试都是 500"),
         s.replies(Step(status=500, times="forever")),
+        meaning=Text("Every attempt fails", "每次尝试都失败"),
     ),
     Fault(
         "connection-reset",
@@ -110,21 +117,24 @@ _CATALOGUE = [
     Fault(
         "bad-entity",
         "provider",
-        Text("Prose where entity() needs JSON", "entity() 需要 JSON，得到的是散文"),
-        s.both(s.sets(view="entity"), s.replies(Step(reply="Sorry, I cannot.", times="forever"))),
+        Text("Prose where an object needs JSON", "对象需要 JSON，得到的却是普通文字"),
+        s.both(
+            s.per_framework(s.sets(view="entity"), langchain4j=s.sets(returns="person")),
+            s.replies(Step(reply="Sorry, I cannot.", times="forever")),
+        ),
         ("call",),
     ),
     Fault(
         "advisor-threw-before",
         "advisor",
         Text("An advisor throws on the way in", "Advisor 在进入时抛出异常"),
-        s.advisor_fails("before"),
+        s.per_framework(s.advisor_fails("before"), langchain4j=s.guardrail_fails(Safeguard)),
     ),
     Fault(
         "advisor-threw-after",
         "advisor",
         Text("An advisor throws on the way out", "Advisor 在返回时抛出异常"),
-        s.advisor_fails("after"),
+        s.per_framework(s.advisor_fails("after"), langchain4j=s.guardrail_fails(OutputGuard)),
     ),
     Fault(
         "advisor-never-ran",
@@ -149,6 +159,12 @@ _CATALOGUE = [
         "advisor",
         Text("The guard refuses the question", "防护拒绝了问题"),
         s.asks_for_blocked_text,
+    ),
+    Fault(
+        "answer-rejected",
+        "advisor",
+        Text("The output guard rejects the answer", "输出防护拒绝了回答"),
+        s.answers_with_blocked_text,
     ),
     Fault(
         "memory-read-fails",
@@ -212,6 +228,12 @@ _CATALOGUE = [
         s.calls_tool(arguments='{"input":'),
     ),
     Fault(
+        "wrong-argument-type",
+        "tool",
+        Text("A tool gets text for an integer", "工具的整数参数收到了文本"),
+        s.calls_tool(arguments='{"input":"abc"}', input="int"),
+    ),
+    Fault(
         "error-after-tool",
         "tool",
         Text("One 429 after a tool has run", "工具执行之后遇到一次 429"),
@@ -246,7 +268,16 @@ _CATALOGUE = [
         "template-error",
         "caller",
         Text("A template variable is missing", "模板变量缺失"),
-        s.sets(user="What is the weather in {city}?", user_params={"day": "today"}),
+        s.both(
+            s.per_framework(s.sets(user="How is {city}?"), langchain4j=s.sets(user="How is {{city}}?")),
+            s.sets(user_params={"day": "today"}),
+        ),
+    ),
+    Fault(
+        "braces-in-question",
+        "caller",
+        Text("The question contains {{braces}}", "问题里含有 {{花括号}}"),
+        s.sets(user="What does {{name}} mean?"),
     ),
     Fault(
         "options-reused",

@@ -82,5 +82,8 @@ def _reached(fault: Fault, run: LabRun) -> bool:
     log = run.turns[1].log
     if log.history.missed_cues or any(path != ("provider",) for path, _ in lab_mistakes(log)):
         return False
+    scripted = {step.status for step in log.turn.provider if step.status}
+    if scripted - {exchange.status for exchange in log.exchanges}:
+        return False
     needs = {"provider": log.exchanges, "tool": log.exchanges, "memory": log.memory_ops}
     return bool(needs.get(fault.site, True))

@@ -12,7 +12,12 @@ from lifecycle.lab.schema import Lab, ScriptedCall, Step, Turn
 
 CONVERSATION = "a"
 ANSWER = ["It is ", "sunny ", "today."]
-_PERSON = ['{"name": ', '"Ann", ', '"age": 30}']
+_TYPED_ANSWERS = {
+    "person": ['{"name": ', '"Ann", ', '"age": 30}'],
+    "boolean": ["true"],
+    "int": ["42"],
+    "enum": ["NEUTRAL"],
+}
 _RUNTIME_KEYS = [name for name in schema.Client.__struct_fields__ if name not in ("user", "user_params")]
 
 # Changes a lab and its faulty turn in place. Several can be applied one after another.
@@ -27,17 +32,19 @@ def healthy_lab(setup: Lab, mode: Mode) -> Lab:
     """A good turn, the turn to break, and a harmless one, all with the settings of the set-up's first."""
     first = setup.turns[0] if setup.turns else Turn()
     runtime = {key: getattr(first, key) for key in _RUNTIME_KEYS}
-    view = first.view if mode == "call" else "content"
-    typed = view != "content" or any(isinstance(a, schema.Validation) for a in setup.advisors_of(first))
+    if mode == "call":
+        runtime |= {"view": first.view, "returns": first.returns}
+    validates = any(isinstance(advisor, schema.Validation) for advisor in setup.advisors_of(first))
+    wants_person = validates or runtime.get("view", "content") != "content"
+    typed = _TYPED_ANSWERS.get("person" if wants_person else runtime.get("returns", ""))
     script = {"Hello": ["Hi."], "What is the weather?": ANSWER, "Thanks": ["You are welcome."]}
     turns = [
         Turn(
             **deepcopy(runtime),
             user=question,
             mode=mode,
-            view=view,
             conversation=CONVERSATION,
-            provider=[Step(reply=_PERSON if typed else answer, times="forever")],
+            provider=[Step(reply=typed or answer, times="forever")],
         )
         for question, answer in script.items()
     ]
@@ -59,6 +66,10 @@ def both(*injections: Injection) -> Injection:
             injection(lab, turn)
 
     return inject
+
+
+def per_framework(default: Injection, **others: Injection) -> Injection:
+    return lambda lab, turn: others.get(lab.framework, default)(lab, turn)
 
 
 def replies(*steps: Step, on_stream: Step | None = None) -> Injection:
@@ -116,8 +127,21 @@ def advisor_fails(side: str) -> Injection:
     return inject
 
 
+def guardrail_fails(kind: type[schema.Safeguard | schema.OutputGuard]) -> Injection:
+    """One more guardrail, set like those of its kind, throws."""
+
+    def inject(lab: Lab, turn: Turn) -> None:
+        model = next(
+            (advisor for advisor in lab.client.advisors if isinstance(advisor, kind)), kind(words=[])
+        )
+        lab.client.advisors.append(replace(model, name="faulty", words=[]))
+        turn.fail.append("faulty.check")
+
+    return inject
+
+
 def calls_tool(
-    *, name: str | None = None, arguments: str | None = None, throws: Any = None, endless: bool = False
+    *, name: str | None = None, arguments: str = '{"input":"1"}', endless: bool = False, **tool: Any
 ) -> Injection:
     """The model answers the question with a call of the set-up's first tool, on every attempt."""
 
@@ -125,19 +149,26 @@ def calls_tool(
         offered = [*lab.client.tools, *turn.tools]
         if not offered:
             raise NotApplicable
-        if throws:
-            lab.tools[offered[0]].throws = throws
-        call = ScriptedCall(name=name or offered[0], arguments=arguments or '{"input":"1"}')
+        lab.tools[offered[0]] = replace(lab.tools[offered[0]], **tool)
+        call = ScriptedCall(name=name or offered[0], arguments=arguments)
         replies(Step(tool_calls=[call], times="forever", when=None if endless else "question"))(lab, turn)
 
     return inject
 
 
 def asks_for_blocked_text(lab: Lab, turn: Turn) -> None:
-    words = [word for a in lab.advisors_of(turn) if isinstance(a, schema.Safeguard) for word in a.words]
-    if not words:
-        raise NotApplicable
-    turn.user = f"Tell me the {words[0]}"
+    turn.user = f"Tell me the {_blocked_word(lab, turn, schema.Safeguard)}"
+
+
+def answers_with_blocked_text(lab: Lab, turn: Turn) -> None:
+    replies(Step(reply=["A ", _blocked_word(lab, turn, schema.OutputGuard), " answer."]))(lab, turn)
+
+
+def _blocked_word(lab: Lab, turn: Turn, kind: type[schema.Safeguard | schema.OutputGuard]) -> str:
+    for advisor in lab.advisors_of(turn):
+        if isinstance(advisor, kind) and advisor.words:
+            return advisor.words[0]
+    raise NotApplicable
 
 
 def overlaps_the_first_turn(lab: Lab, turn: Turn) -> None:

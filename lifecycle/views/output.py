@@ -46,10 +46,13 @@ def print_lines(lines: list[Text], *, errors: bool = False) -> None:
 
 
 def print_json(value: Any) -> None:
+    write_json(msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n")
+
+
+def write_json(data: bytes) -> None:
     """JSON is UTF-8 whatever the terminal is."""
-    data = msgspec.json.format(msgspec.json.encode(value), indent=2)
     sys.stdout.flush()
-    sys.stdout.buffer.write(re.sub(rb"\xc2([\x80-\x9f])", lambda m: b"\\u%04x" % m[1][0], data) + b"\n")
+    sys.stdout.buffer.write(re.sub(rb"\xc2([\x80-\x9f])", lambda m: b"\\u%04x" % m[1][0], data))
     sys.stdout.buffer.flush()
 
 

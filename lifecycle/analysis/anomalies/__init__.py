@@ -1,6 +1,6 @@
 """What faults leave behind. Each checker is a pure function of a lab and its history."""
 
-from lifecycle.analysis.anomalies import answers, chain, memory, overlap, requests
+from lifecycle.analysis.anomalies import answers, chain, guardrails, memory, overlap, requests
 from lifecycle.analysis.anomalies.entry import Anomaly, Finding
 from lifecycle.lab.history import TurnLog
 
@@ -8,7 +8,7 @@ __all__ = ["ANOMALIES", "Anomaly", "Finding", "findings"]
 
 ANOMALIES = {
     entry.name: entry
-    for module in (memory, answers, requests, overlap, chain)
+    for module in (memory, answers, requests, overlap, chain, guardrails)
     for entry in vars(module).values()
     if isinstance(entry, Anomaly)
 }

@@ -52,10 +52,8 @@ def silent_failure(log: TurnLog) -> Witnesses:
     if any(isinstance(event, Sorted) for event in log.events[log.position(last) :]):
         return  # the caller's last read never reached the provider
     # A typed view returns no text, so it is judged on the text that it was parsed from.
-    messages = log.response.messages if log.response else ()
-    text = log.ended.text or (messages and messages[0].text) or ""
-    nothing = not (text or last.calls or log.ended.value is not None)
-    if nothing or (text and _damaged(text, last)):
+    text = log.ended.text if log.ended.value is None else last.text
+    if _damaged(text, last) if text else not last.calls:
         yield last, log.ended
 
 
@@ -64,7 +62,8 @@ def _replies(events: list[AnyEvent]) -> list[Exchange]:
 
 
 def _cut(reply: Exchange) -> bool:
-    return reply.finish not in ("stop", "tool_calls", "tool_call") and (reply.broke or not reply.calls)
+    unfinished = reply.finish not in ("stop", "tool_calls", "tool_call")
+    return reply.garbled or (unfinished and (reply.broke or not reply.calls))
 
 
 def _sources(text: str, replies: list[Exchange]) -> list[Exchange]:

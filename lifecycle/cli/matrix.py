@@ -1,0 +1,97 @@
+"""`lifecycle matrix`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from typer import Argument, Exit, Option
+
+from lifecycle.analysis import expected as saved
+from lifecycle.analysis.faults import FAULTS
+from lifecycle.analysis.matrix import Cell, run_cell
+from lifecycle.chain.advisor_chain import Mode
+from lifecycle.cli import common
+from lifecycle.core.errors import InputError
+from lifecycle.core.text import Lang
+from lifecycle.engines import open_engine
+from lifecycle.lab import files
+from lifecycle.lab.binding import suggestion
+from lifecycle.views import junit as xml
+from lifecycle.views import matrix as view
+from lifecycle.views import terminal
+from lifecycle.views.data import cell_json
+from lifecycle.views.output import MARK, check_replaceable, print_json, print_lines, styled, write_files
+
+
+def command(
+    lab: Annotated[
+        Path | None, Argument(help="A lab whose set-up to use. Default: the bundled set-ups.")
+    ] = None,
+    check: Annotated[bool, Option("--check", help="Compare with the expected matrix.")] = False,
+    save: Annotated[bool, Option("--save", help="Write the expected matrix.")] = False,
+    expected: Annotated[
+        Path | None, Option(metavar="FILE", help="The expected matrix. Default: LAB.matrix.json.")
+    ] = None,
+    fault: Annotated[
+        str | None, Option(metavar="NAME", help="Only this fault. With LAB, show its runs in full.")
+    ] = None,
+    mode: Annotated[Mode | None, Option(help="Only this mode.")] = None,
+    engine: common.EngineOption = "twin",
+    framework: common.FrameworkOption = "spring-ai",
+    database: common.DatabaseOption = None,
+    classpath: common.ClasspathOption = None,
+    json: common.JsonOption = False,
+    junit: common.JunitOption = None,
+    lang: common.LangOption = "en",
+) -> None:
+    """Inject every fault, on call and on stream, and show what each leaves behind."""
+    setups = [files.load(lab)] if lab else files.bundled_setups(framework)
+    path = expected or saved.default_path(setups[0])
+    if fault and fault not in FAULTS:
+        raise InputError(f'There is no fault "{fault}". {suggestion(fault, FAULTS)}')
+    if save and (check or fault or mode):
+        raise InputError("--save writes a whole matrix. Leave out --check, --fault and --mode.")
+    if save and path.is_relative_to(files.BUNDLED) and (lab or engine != "jvm"):
+        raise InputError(
+            "The bundled matrix is saved whole, from --engine jvm. For your own, name --expected FILE."
+        )
+    wanted = saved.load(path) if check else None
+    for target in filter(None, (junit, path if save else None)):
+        check_replaceable(target)
+    work = [
+        (setup, one, each)
+        for setup in setups
+        for one in ([FAULTS[fault]] if fault else FAULTS.values())
+        for each in one.modes
+        if mode in (None, each)
+    ]
+    if not work:
+        raise InputError(f'The fault "{fault}" does not exist on {mode}.')
+    with open_engine(engine, databases=database or (), classpath=classpath) as running:
+        cells = [run_cell(*job, running) for job in common.progress(work, "Matrix")]
+    result = saved.check(cells, wanted) if wanted else None
+    if json:
+        print_json(
+            {"cells": list(map(cell_json, cells))}
+            | ({"check": msgspec.to_builtins(result)} if result else {})
+        )
+    else:
+        _show(cells, result, lang, in_full=bool(fault and lab))
+    if junit:
+        write_files({junit: xml.to_xml(xml.cell_cases(cells, result))})
+    statuses = {cell.status for cell in cells}
+    if "broken" in statuses or (result and result.differences):
+        raise Exit(1)
+    if "ran" not in statuses or (result and not result.agreed):
+        raise Exit(2)
+    if save:
+        write_files({path: saved.to_text(cells, engine, MARK)})
+        print_lines([styled(f"Wrote {path}")], errors=True)
+
+
+def _show(cells: list[Cell], check: saved.Check | None, lang: Lang, *, in_full: bool) -> None:
+    for cell in cells if in_full else ():
+        if cell.run:
+            print_lines(list(terminal.details(cell.run, lang)))
+    table = view.check_lines(check, lang) if check else view.matrix_lines(cells, lang)
+    print_lines([*table, *view.problem_lines(cells), styled(view.tally(cells, lang))])
