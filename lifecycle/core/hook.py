@@ -12,7 +12,7 @@ from lifecycle.core.events import AnyEvent, AnySite, Outcome
 
 Stage = Literal[
     "request-spec", "assembly", "client", "advisor", "before", "after",
-    "memory-read", "memory-write", "model", "http", "tool", "response",
+    "memory-read", "memory-write", "model", "http", "tool", "guardrail", "response",
 ]  # fmt: skip
 
 
@@ -36,7 +36,7 @@ def outcome_of(error: BaseException | None) -> Outcome:
 class Scope:
     """An open span. It is passed explicitly, because generators do not keep an ambient context."""
 
-    __slots__ = ("advisor", "hook", "index", "outcome", "parent", "site", "span")
+    __slots__ = ("advisor", "hook", "index", "marked", "outcome", "parent", "site", "span")
 
     def __init__(self, hook: Hook | None = None) -> None:
         self.hook = hook or Hook()
@@ -46,6 +46,7 @@ class Scope:
         self.advisor: int | None = None  # the index of the nearest advisor span
         self.site: AnySite | None = None
         self.outcome: Outcome | None = None
+        self.marked: BaseException | None = None
 
     def open(
         self, stage: Stage, name: str, attributes: Mapping[str, str] = {}, site: AnySite | None = None
@@ -68,6 +69,10 @@ class Scope:
     def annotate(self, attributes: Mapping[str, str]) -> None:
         self.span.set_attributes(attributes)
 
+    def mark(self, error: BaseException) -> None:
+        """Note an error or a cancel that is handed to a callback, and so never unwinds this scope."""
+        self.marked = self.marked or error
+
     def __enter__(self) -> Self:
         if self.site is not None:
             try:
@@ -80,6 +85,7 @@ class Scope:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
+        error = error or self.marked
         self.outcome = outcome_of(error)
         if self.outcome == "cancelled":
             self.span.set_attribute("lifecycle.cancelled", "true")

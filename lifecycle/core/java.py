@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NoReturn
 
-from lifecycle.core.errors import JavaError
+from lifecycle.core.errors import JavaError, Unmodelled
 
 # Character.isWhitespace leaves out the no-break spaces and U+0085, which str.strip() removes.
 _NOT_BLANK = re.compile(r"\S|[\x85\xa0\u2007\u202f]")
@@ -63,3 +63,41 @@ def to_string(value: Any) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(to_string, value)) + "]"
     return value if isinstance(value, str) else json.dumps(value)
+
+
+def bind_person(value: Any) -> dict[str, Any] | None:
+    """Jackson's lenient binding to `record Person(String name, int age)`."""
+    if value is None:
+        return None
+    if not isinstance(value, dict):
+        raise _mismatch("Person")
+    return {"name": _name(value.get("name")), "age": _age(value.get("age"))}
+
+
+def _name(value: Any) -> str | None:
+    if isinstance(value, dict | list):
+        raise _mismatch("String")
+    if isinstance(value, float):
+        raise Unmodelled("a decimal number where Jackson expects text")
+    return None if value is None else to_string(value)
+
+
+def _age(value: Any) -> int:
+    if isinstance(value, str):
+        value = trim(value)
+        value = (
+            None
+            if value in ("", "null")
+            else int(value)
+            if re.fullmatch(r"[+-]?[0-9]{1,20}", value)
+            else value
+        )
+    if value is None:
+        return 0
+    if type(value) not in (int, float) or not -(2**31) <= value < 2**31:
+        raise _mismatch("int")
+    return int(value)
+
+
+def _mismatch(target: str) -> JavaError:
+    return JavaError("MismatchedInputException", f"Cannot deserialize the value as {target}")

@@ -1,8 +1,18 @@
 """The JSON of DeepSeek's chat completions. Every field is optional, as it is for Jackson."""
 
-from typing import Any
+import re
+from typing import Any, TypeVar
 
+import msgspec
 from msgspec import Struct
+
+from lifecycle.core.errors import JavaError, Unmodelled
+from lifecycle.core.java import read_json
+
+T = TypeVar("T")
+_SHAPE_MISMATCH = re.compile(
+    r"Expected `(object|array)[^`]*`, got `(?!object|null)|Expected `(?!array).*got `(object|array)`"
+)
 
 
 class Function(Struct, omit_defaults=True):
@@ -62,3 +72,17 @@ class CompletionRequest(Struct, omit_defaults=True):
     top_p: float | None = None
     tools: list[Call] | None = None
     stream: bool | None = None
+
+
+def read_wire(text: str, target: type[T]) -> T | None:
+    """Bind a body or a chunk as Jackson does."""
+    try:
+        return msgspec.json.decode(text, type=target)
+    except msgspec.DecodeError:
+        value = read_json(text)
+    try:
+        return None if value is None else msgspec.convert(value, target)
+    except msgspec.ValidationError as error:
+        if _SHAPE_MISMATCH.match(str(error)) and value != "":
+            raise JavaError("MismatchedInputException", str(error)) from None
+        raise Unmodelled(f"how Jackson coerces this reply ({error})") from None

@@ -1,24 +1,17 @@
 """Between messages and DeepSeek's JSON."""
 
-import re
-
 import msgspec
 
 from lifecycle.chain.request import Request
 from lifecycle.chain.response import Generation
 from lifecycle.chain.tools import SCHEMA
-from lifecycle.core.errors import JavaError, Unmodelled, illegal_argument, illegal_state, null_pointer
-from lifecycle.core.java import read_json
+from lifecycle.core.errors import JavaError, illegal_argument, illegal_state, null_pointer
 from lifecycle.core.messages import Message, ToolCall
-from lifecycle.core.wire import Call, Completion, CompletionRequest, Function, WireMessage
+from lifecycle.core.wire import Call, Completion, CompletionRequest, Function, WireMessage, read_wire
 
 # DeepSeek also documents `insufficient_system_resource`, which therefore fails to decode.
 _FINISH_REASONS = frozenset(("stop", "length", "content_filter", "tool_calls", "tool_call", None))
 _ROLES = frozenset(("system", "user", "assistant", "tool", None))
-_DECODER = msgspec.json.Decoder(Completion)
-_SHAPE_MISMATCH = re.compile(
-    r"Expected `(object|array)[^`]*`, got `(?!object|null)|Expected `(?!array).*got `(object|array)`"
-)
 
 
 def encode_request(request: Request, *, stream: bool) -> bytes:
@@ -50,13 +43,8 @@ def encode_request(request: Request, *, stream: bool) -> bytes:
 
 def decode_completion(text: str, *, chunk: bool) -> Completion | None:
     """Bind a body or a chunk as Jackson does. Only the chunk reader takes an empty enum for null."""
-    try:
-        completion = _DECODER.decode(text)
-    except msgspec.DecodeError:
-        value = read_json(text)
-        if value is None:
-            return None
-        completion = _bind(value)
+    if (completion := read_wire(text, Completion)) is None:
+        return None
     for choice in completion.choices or ():
         message = choice.delta if chunk else choice.message
         if chunk and choice.finish_reason == "":
@@ -66,15 +54,6 @@ def decode_completion(text: str, *, chunk: bool) -> Completion | None:
         if message and message.role not in _ROLES and (message.role or not chunk):
             raise JavaError("InvalidFormatException", f"unknown role {message.role!r}")
     return completion
-
-
-def _bind(value: object) -> Completion:
-    try:
-        return msgspec.convert(value, Completion)
-    except msgspec.ValidationError as error:
-        if _SHAPE_MISMATCH.match(str(error)) and value != "":
-            raise JavaError("MismatchedInputException", str(error)) from None
-        raise Unmodelled(f"how Jackson coerces this reply ({error})") from None
 
 
 def content_of(message: WireMessage) -> str | None:

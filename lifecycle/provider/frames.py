@@ -20,6 +20,7 @@ class Frame(Struct, frozen=True):
     reasoning: str = ""
     calls: tuple[ToolCall, ...] = ()
     finish: str | None = None
+    garbled: bool = False
 
 
 def error_frame(message: str, body: str | None = None) -> Frame:
@@ -72,7 +73,7 @@ def _raw(payload: str, *, stream: bool) -> Frame:
     try:
         choices = msgspec.json.decode(payload, type=Completion).choices
     except msgspec.DecodeError:
-        return Frame(data)
+        return Frame(data, garbled=payload.strip() not in ("", "[DONE]"))
     if not choices or not (message := choices[0].delta if stream else choices[0].message):
         return Frame(data)
     calls = tuple(

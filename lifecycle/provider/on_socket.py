@@ -33,7 +33,6 @@ class OnSocket:
     """
 
     def __init__(self) -> None:
-        self._runner = web.ServerRunner(web.Server(self._handle, access_log=None), shutdown_timeout=0)
         self._provider: Provider | None = None
         self._replies: dict[int, Reply] = {}
         self._readers: defaultdict[int, _Reader] = defaultdict(_Reader)
@@ -41,6 +40,7 @@ class OnSocket:
         self._patient = False
 
     async def start(self) -> str:
+        self._runner = web.ServerRunner(web.Server(self._handle, access_log=None), shutdown_timeout=0.01)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         return f"http://127.0.0.1:{self._runner.addresses[0][1]}"
@@ -76,8 +76,10 @@ class OnSocket:
         reply = self._replies[number]
         if reply.ending == "timeout" and "x-lab-timed" not in headers:
             # The harness repeats the request with a short real timeout, which stands for the lab's long one.
-            return web.Response(status=204, headers={"x-lab-stalls": "true"})
-        if reply.ending == "complete" and ("x-lab-paced" not in headers or reply.status != 200):
+            # If headers are to be sent, they must have time to arrive.
+            return web.Response(status=204, headers={"x-lab-stalls": "400" if reply.status else "20"})
+        paced = "x-lab-paced" in headers
+        if reply.ending == "complete" and not (paced and reply.exchange.stream and reply.status == 200):
             data = b"".join(map(reply.send, reply.frames))
             return web.Response(status=reply.status or 200, body=data, content_type=reply.content_type)
         task = asyncio.current_task()
@@ -88,9 +90,7 @@ class OnSocket:
             status=reply.status or 200, headers={"content-type": reply.content_type}
         )
         with contextlib.suppress(ConnectionError):  # the client left
-            await self._play(
-                reply, request, response, self._readers[number] if "x-lab-paced" in headers else None
-            )
+            await self._play(reply, request, response, self._readers[number] if paced else None)
         return response
 
     async def _play(

@@ -8,6 +8,7 @@ from lifecycle.core.events import Exchange, RequestView
 from lifecycle.core.messages import Message, ToolCall, ToolResult, tool_results
 from lifecycle.core.wire import CompletionRequest, WireMessage
 from lifecycle.lab.directions import explicit_messages, initial_memory
+from lifecycle.lab.frameworks import FRAMEWORKS, read_timeout
 from lifecycle.lab.schema import Lab, Step, as_list
 from lifecycle.provider.frames import Frame, error_frame, frames_of
 from lifecycle.provider.rules import Thoughts, rules_named
@@ -35,6 +36,7 @@ class Reply:
         exchange.reasoning += frame.reasoning
         exchange.calls += frame.calls
         exchange.finish = frame.finish or exchange.finish
+        exchange.garbled |= frame.garbled
         return frame.data
 
     def break_off(self) -> None:
@@ -69,7 +71,8 @@ class Provider:
     def __init__(self, lab: Lab) -> None:
         self._scripts = [_Script(turn.provider) for turn in lab.turns]
         self._rules = rules_named(as_list(lab.rules))
-        self._timeout = lab.model.read_timeout
+        self._timeout = read_timeout(lab)
+        self._covers_body = FRAMEWORKS[lab.framework].timeout_covers_body
         self._thoughts = seeded_thoughts(lab) if self._rules else Thoughts()
         self._unlearned: list[Exchange] = []
 
@@ -120,7 +123,8 @@ class Provider:
         silent = step.end == "hang" and not stream and not step.status
         waiting = [Frame(b": keep-alive\n\n" if stream else b"\n")] if step.keep_alive else []
         # RestClient's timeout covers the whole exchange. WebClient's ends when the headers arrive.
-        if self._timeout and (silent or (step.stall or 0) > self._timeout) and not (stream and waiting):
+        spared = waiting and (stream or not self._covers_body)
+        if self._timeout and (silent or (step.stall or 0) > self._timeout) and not spared:
             exchange.stalled = self._timeout
             return Reply(exchange, 200 if waiting else None, waiting, "timeout")
         exchange.stalled = step.stall or 0

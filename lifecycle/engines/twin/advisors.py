@@ -19,6 +19,9 @@ from lifecycle.core.errors import JavaError, Unmodelled
 from lifecycle.core.events import Mark
 from lifecycle.core.hook import Scope
 from lifecycle.core.messages import Message
+from lifecycle.dropins.finish_guard import FinishGuardAdvisor
+from lifecycle.dropins.safe_retry import SafeRetryAdvisor
+from lifecycle.dropins.turn_memory import TurnMemoryAdvisor
 from lifecycle.lab import schema
 
 
@@ -56,6 +59,14 @@ def _of_kind(spec: schema.Advisor, memory: WindowMemory) -> Advisor:
             return ToolLoopAdvisor(history=spec.history)
         case schema.Validation():
             return ValidationAdvisor(spec.repeats)
+        case schema.TurnMemory():
+            return TurnMemoryAdvisor(memory, keep_cancelled=spec.keep_cancelled)
+        case schema.FinishGuard():
+            return FinishGuardAdvisor()
+        case schema.SafeRetry():
+            return SafeRetryAdvisor(spec.attempts)
+        case schema.OutputGuard():
+            raise AssertionError("checked on loading")
         case schema.ThreadLocal():
             raise Unmodelled("Reactor's threads")
         case schema.Java():
