@@ -1,6 +1,8 @@
 """`DefaultToolCallingManager` and method tools: one round of tool calls."""
 
+import re
 from collections.abc import Callable
+from decimal import Decimal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,7 +16,8 @@ from lifecycle.core.hook import Scope
 from lifecycle.core.java import has_text, read_json, to_json, to_string
 from lifecycle.core.messages import Messages, ToolCall, ToolResult, assistant, tool_results
 
-SCHEMA = {"type": "object", "properties": {"input": {"type": "string"}}, "required": ["input"]}
+BAD_NUMBER = "[The argument is no int.]"
+_DECIMAL = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,9})?")
 
 
 class CheckedError(JavaError):
@@ -22,11 +25,17 @@ class CheckedError(JavaError):
 
 
 class Tool(Struct, frozen=True):
-    """A method with one string argument, `input`."""
+    """A method with one argument, `input`: a String, or an int that it is handed as text."""
 
     name: str
     method: Callable[[str | None], str]
     return_direct: bool = False
+    takes_int: bool = False
+
+    @property
+    def schema(self) -> dict[str, object]:
+        kind = "integer" if self.takes_int else "string"
+        return {"type": "object", "properties": {"input": {"type": kind}}, "required": ["input"]}
 
 
 class ToolRound(Struct, frozen=True):
@@ -62,6 +71,8 @@ def _run(tool: Tool, call: ToolCall, context: dict[str, str], scope: Scope) -> s
     attributes = {**FRAMEWORK, "spring.ai.kind": "tool_call", "spring.ai.tool.definition.name": tool.name}
     with scope.open("tool", f"tool_call {split_camel_case(tool.name, '-')}", attributes) as span:
         argument = _argument(call.arguments)
+        if tool.takes_int and (argument := _whole_number(argument)) is None:
+            return BAD_NUMBER
         run = ToolRan(name=f"tool.{tool.name}", input=argument, context=context)
         try:
             span.report(run)
@@ -72,6 +83,16 @@ def _run(tool: Tool, call: ToolCall, context: dict[str, str], scope: Scope) -> s
                 raise JavaError("ToolExecutionException", str(error), error) from None
             # The message becomes the tool's result, and the span shows no error.
             return str(error)
+
+
+def _whole_number(argument: str | None) -> str | None:
+    """`BigDecimal.intValueExact`. Its failure goes to the model, but a missing int aborts the request."""
+    if argument is None:
+        raise JavaError("IllegalArgumentException", "null cannot be passed as an int")
+    if not _DECIMAL.fullmatch(argument):
+        return None
+    number = Decimal(argument)
+    return str(int(number)) if -(2**31) <= number < 2**31 and number == int(number) else None
 
 
 def _argument(arguments: str | None) -> str | None:

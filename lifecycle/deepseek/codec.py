@@ -4,7 +4,6 @@ import msgspec
 
 from lifecycle.chain.request import Request
 from lifecycle.chain.response import Generation
-from lifecycle.chain.tools import SCHEMA
 from lifecycle.core.errors import JavaError, illegal_argument, illegal_state, null_pointer
 from lifecycle.core.messages import Message, ToolCall
 from lifecycle.core.wire import Call, Completion, CompletionRequest, Function, WireMessage, read_wire
@@ -27,7 +26,7 @@ def encode_request(request: Request, *, stream: bool) -> bytes:
             calls = [Call(None, c.id, "function", Function(c.name, c.arguments)) for c in message.calls]
             messages.append(WireMessage(message.role, message.text, tool_calls=calls or None))
     options = request.options
-    tools = [Call(type="function", function=Function(t.name, None, t.name, SCHEMA)) for t in options.tools]
+    tools = [Call(type="function", function=Function(t.name, None, t.name, t.schema)) for t in options.tools]
     return msgspec.json.encode(
         CompletionRequest(
             messages,

@@ -1,5 +1,6 @@
 """DeepSeek's checks on a request's messages. A lab turns them on by name."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
@@ -8,20 +9,24 @@ from lifecycle.core.events import RequestView
 from lifecycle.core.messages import Message, Messages
 from lifecycle.core.text import Text
 
+MAX_THOUGHTS = 100_000  # a server may run for days
+
 
 class Thoughts:
     """Which answers came with reasoning. The reasoning rules bind only those."""
 
     def __init__(self, seeds: Iterable[Message] = ()) -> None:
-        self._keys: set[tuple[str, str | None]] = set()
+        self._keys: OrderedDict[tuple[str, str | None], None] = OrderedDict()
         for message in seeds:
             self.add(message)
 
     def add(self, answer: Message) -> None:
         if answer.reasoning:
-            self._keys.add(self.key(answer))
+            self._keys[self.key(answer)] = None
+            if len(self._keys) > MAX_THOUGHTS:
+                self._keys.popitem(last=False)
         else:
-            self._keys.discard(self.key(answer))
+            self._keys.pop(self.key(answer), None)
 
     def missing(self, messages: Messages) -> Iterator[int]:
         """The indexes of answers that are repeated without the reasoning they came with."""

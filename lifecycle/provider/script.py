@@ -15,6 +15,7 @@ from lifecycle.provider.rules import Thoughts, rules_named
 
 TURN_HEADER = "x-lab-turn"
 MAX_ROUNDS = 128  # tool rounds in a row, after which a loop counts as endless
+KEEP_ALIVE = {True: Frame(b": keep-alive\n\n"), False: Frame(b"\n")}  # on a stream, and on a call
 
 # How a reply ends. `timeout` is silence that outlasts the client's read timeout.
 Ending = Literal["complete", "reset", "timeout", "hang"]
@@ -53,32 +54,40 @@ class _Script:
         self.requests = 0
         self.rounds = 0
 
-    def take(self, request: RequestView) -> Step | None:
-        after_tool = bool(request.messages) and request.messages[-1].role == "tool"
+    def find(self, after_tool: bool) -> int | None:
+        fitting = (None, "tool-result" if after_tool else "question")
         for at, step in enumerate(self._steps):
-            if self._used[at] != step.times and step.when in (
-                None,
-                "tool-result" if after_tool else "question",
-            ):
-                self._used[at] += 1
-                return step
+            if self._used[at] != step.times and step.when in fitting:
+                return at
         return None
+
+    def take(self, request: RequestView) -> Step | None:
+        if (at := self.find(bool(request.messages) and request.messages[-1].role == "tool")) is None:
+            return None
+        self._used[at] += 1
+        return self._steps[at]
 
 
 class Provider:
     """Plays one lab. The script is picked by the turn named in the request, never by order of arrival."""
 
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, max_rounds: float = MAX_ROUNDS) -> None:
+        self._max_rounds = max_rounds
         self._scripts = [_Script(turn.provider) for turn in lab.turns]
         self._rules = rules_named(as_list(lab.rules))
         self._timeout = read_timeout(lab)
         self._covers_body = FRAMEWORKS[lab.framework].timeout_covers_body
-        self._thoughts = seeded_thoughts(lab) if self._rules else Thoughts()
+        self.thoughts = seeded_thoughts(lab) if self._rules else Thoughts()
         self._unlearned: list[Exchange] = []
 
     def answer(self, turn: int, body: bytes) -> Reply:
-        wire = _decode(body)
-        exchange = Exchange(turn=turn, request=_view(wire), stream=bool(wire.stream))
+        return self.respond(turn, _decode(body))
+
+    def has_step(self, turn: int, *, after_tool: bool) -> bool:
+        return self._scripts[turn].find(after_tool) is not None
+
+    def respond(self, turn: int, wire: CompletionRequest) -> Reply:
+        exchange = Exchange(turn=turn, request=view_of(wire), stream=bool(wire.stream))
         script = self._scripts[turn]
         script.requests += 1
         if refusal := self._refusal(exchange):
@@ -95,12 +104,12 @@ class Provider:
             )
         )
         script.rounds += any(frame.calls for frame in frames)
-        if script.rounds > MAX_ROUNDS:
+        if script.rounds > self._max_rounds:
             exchange.gave_up = "endless"
             return Reply(
                 exchange,
                 400,
-                [error_frame(f"Stopped an endless loop after {MAX_ROUNDS} tool rounds")],
+                [error_frame(f"Stopped an endless loop after {self._max_rounds} tool rounds")],
                 "complete",
             )
         return self._timed(step, exchange, frames)
@@ -109,10 +118,10 @@ class Provider:
         if not self._rules:
             return None
         for earlier in self._unlearned:
-            learn(self._thoughts, earlier)
+            learn(self.thoughts, earlier)
         self._unlearned = [exchange]
         for rule in self._rules:
-            if (culprit := next(rule.culprits(exchange.request, self._thoughts), None)) is not None:
+            if (culprit := next(rule.culprits(exchange.request, self.thoughts), None)) is not None:
                 exchange.rule, exchange.culprit = rule.name, culprit
                 return f"Rule {rule.name}: {rule.refusal} (message {culprit})"
         return None
@@ -121,7 +130,7 @@ class Provider:
         """Time is simulated: a stall is only counted, and compared with the client's read timeout."""
         stream = exchange.stream
         silent = step.end == "hang" and not stream and not step.status
-        waiting = [Frame(b": keep-alive\n\n" if stream else b"\n")] if step.keep_alive else []
+        waiting = [KEEP_ALIVE[stream]] if step.keep_alive else []
         # RestClient's timeout covers the whole exchange. WebClient's ends when the headers arrive.
         spared = waiting and (stream or not self._covers_body)
         if self._timeout and (silent or (step.stall or 0) > self._timeout) and not spared:
@@ -146,7 +155,7 @@ def learn(thoughts: Thoughts, exchange: Exchange) -> None:
         thoughts.add(Message("assistant", exchange.text, exchange.reasoning, tuple(exchange.calls)))
 
 
-def _view(wire: CompletionRequest) -> RequestView:
+def view_of(wire: CompletionRequest) -> RequestView:
     options: dict[str, Any] = {
         name: value
         for name in ("model", "temperature", "max_tokens", "top_p")

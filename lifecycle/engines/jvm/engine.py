@@ -67,9 +67,16 @@ class Jvm:
                 names += [name for name in archive.namelist() if name.endswith(".class")]
         return [name.removesuffix(".class").replace("/", ".") for name in names]
 
-    def methods(self, name: str, framework: Framework = "spring-ai") -> list[str]:
-        """The names of the methods that one of `classes()` declares, or inherits as public."""
-        return msgspec.json.decode(self._ask(framework, {"op": "methods", "class": name}), type=list[str])
+    def reflect(
+        self, names: list[str], framework: Framework = "spring-ai"
+    ) -> dict[str, list[dict[str, Any]]]:
+        """The types that have each simple name: their `name`, `supertypes` and public `methods`."""
+        declared = self.classes(framework)
+        wanted = {
+            name: [full for full in declared if full.endswith((f".{name}", f"${name}"))] for name in names
+        }
+        found = self._ask(framework, {"op": "reflect", "classes": wanted})
+        return msgspec.json.decode(found, type=dict[str, list[dict[str, Any]]])
 
     def close(self) -> None:
         with self._loop, self._scratch:

@@ -5,26 +5,31 @@ from typing import Any
 
 from msgspec import Struct, UnsetType, structs
 
+from lifecycle.aiservices.formats import INSTRUCTIONS
 from lifecycle.chain.advisors.memory import MEMORY_HEAD, MEMORY_TAIL
 from lifecycle.chain.advisors.safeguard import DEFAULT_REFUSAL
 from lifecycle.chain.advisors.validation import COMPLAINT
 from lifecycle.chain.structured import FORMAT_INSTRUCTION
+from lifecycle.chain.tools import BAD_NUMBER
 from lifecycle.core.events import AnyEvent
 from lifecycle.lab import directions, schema
 from lifecycle.lab.directions import Trigger
 from lifecycle.lab.history import MAX_EVENTS, History, Span
+from lifecycle.lab.interfaces import service_plan
 from lifecycle.provider.on_socket import OnSocket
 
 # The twin's words for the sentences that a harness reports, by the harness's key.
-WORDING = {
+WORDING: dict[str, str] = {
     "refusal": DEFAULT_REFUSAL,
     "memory-head": MEMORY_HEAD,
     "memory-tail": MEMORY_TAIL,
     "format": FORMAT_INSTRUCTION,
     "complaint": COMPLAINT,
+    **{str(returns): sentence for returns, sentence in INSTRUCTIONS.items()},
+    "bad-number": BAD_NUMBER,
 }
 # What else a framework's harness needs to be told about a lab.
-EXTRAS: dict[schema.Framework, Callable[[schema.Lab], dict[str, Any]]] = {}
+EXTRAS: dict[schema.Framework, Callable[[schema.Lab], dict[str, Any]]] = {"langchain4j": service_plan}
 # Only Python plays the provider and judges.
 _WITHHELD = ("provider", "expect")
 

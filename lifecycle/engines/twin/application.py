@@ -120,4 +120,4 @@ def _tool(name: str, spec: schema.Tool) -> Tool:
             )
         return spec.result
 
-    return Tool(name, method, spec.return_direct)
+    return Tool(name, method, spec.return_direct, spec.input == "int")

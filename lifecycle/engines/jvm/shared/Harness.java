@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
-import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
@@ -54,7 +53,7 @@ public final class Harness {
     try {
       switch (request.get("op").asText()) {
         case "run" -> send(Json.map("result", new Run(request).play(framework)));
-        case "methods" -> send(Json.map("result", methods(request.get("class").asText())));
+        case "reflect" -> send(Json.map("result", Types.describe(request.get("classes"))));
         default -> stop(whereThreadsWait());
       }
     } catch (Refused refused) {
@@ -85,16 +84,6 @@ public final class Harness {
       error.printStackTrace();
       Runtime.getRuntime().halt(1);
     }
-  }
-
-  private static Object methods(String name) throws ClassNotFoundException {
-    Class<?> type = Class.forName(name, false, Harness.class.getClassLoader());
-    return Stream.concat(Stream.of(type.getMethods()), Stream.of(type.getDeclaredMethods()))
-        .filter(method -> !method.isSynthetic() && method.getDeclaringClass() != Object.class)
-        .map(Method::getName)
-        .distinct()
-        .sorted()
-        .toList();
   }
 
   private static String whereThreadsWait() {

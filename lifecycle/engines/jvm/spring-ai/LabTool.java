@@ -8,6 +8,7 @@ import java.util.Map;
 import org.springframework.ai.chat.model.ToolContext;
 import org.springframework.ai.tool.ToolCallback;
 import org.springframework.ai.tool.definition.ToolDefinition;
+import org.springframework.ai.tool.execution.ToolExecutionException;
 import org.springframework.ai.tool.metadata.ToolMetadata;
 import org.springframework.ai.tool.method.MethodToolCallback;
 import org.springframework.ai.util.json.schema.JsonSchemaGenerator;
@@ -15,8 +16,15 @@ import org.springframework.util.ReflectionUtils;
 
 /** A real method tool. It is wrapped only because a ToolContext parameter may not be empty. */
 final class LabTool implements ToolCallback {
-  private static final Method RUN = ReflectionUtils.findMethod(LabTool.class, "run", String.class);
-  private static final String SCHEMA = JsonSchemaGenerator.generateForMethodInput(RUN);
+  private record Signature(Method method, String schema) {
+    static Signature taking(Class<?> input) {
+      Method method = ReflectionUtils.findMethod(LabTool.class, "run", input);
+      return new Signature(method, JsonSchemaGenerator.generateForMethodInput(method));
+    }
+  }
+
+  private static final Map<String, Signature> SIGNATURES =
+      Map.of("string", Signature.taking(String.class), "int", Signature.taking(int.class));
 
   private final JsonNode spec;
   private final ToolCallback method;
@@ -24,14 +32,20 @@ final class LabTool implements ToolCallback {
 
   private LabTool(String name, JsonNode spec) {
     this.spec = spec;
-    var definition = ToolDefinition.builder().name(name).description(name).inputSchema(SCHEMA);
+    Signature run = SIGNATURES.get(Json.text(spec, "input"));
+    var definition =
+        ToolDefinition.builder().name(name).description(name).inputSchema(run.schema());
     var metadata = ToolMetadata.builder().returnDirect(spec.get("return_direct").asBoolean());
-    method = new MethodToolCallback(definition.build(), metadata.build(), RUN, this, null);
+    method = new MethodToolCallback(definition.build(), metadata.build(), run.method(), this, null);
   }
 
   static List<ToolCallback> of(Run run, JsonNode side) {
     JsonNode tools = run.lab.get("tools");
     return Json.list(side.get("tools"), n -> new LabTool(n.asText(), tools.get(n.asText())));
+  }
+
+  String run(int input) throws IOException {
+    return run(String.valueOf(input));
   }
 
   String run(String input) throws IOException {
@@ -51,7 +65,12 @@ final class LabTool implements ToolCallback {
   public String call(String arguments, ToolContext given) {
     context = Json.stringified(given == null ? Map.of() : given.getContext());
     context.remove(ToolContext.TOOL_CALL_HISTORY);
-    return method.call(arguments, given);
+    try {
+      return method.call(arguments, given);
+    } catch (ToolExecutionException error) {
+      Wording.addBadNumber(Turn.current().run, error);
+      throw error;
+    }
   }
 
   @Override

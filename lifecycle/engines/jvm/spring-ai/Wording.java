@@ -11,6 +11,8 @@ import org.springframework.ai.chat.memory.MessageWindowChatMemory;
 import org.springframework.ai.chat.messages.UserMessage;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.converter.BeanOutputConverter;
+import org.springframework.ai.tool.execution.DefaultToolExecutionExceptionProcessor;
+import org.springframework.ai.tool.execution.ToolExecutionException;
 
 /** Finds Spring AI's own sentences by running it, so that this project holds no copy of them. */
 final class Wording {
@@ -34,6 +36,15 @@ final class Wording {
 
   static void addFormat(Run run) {
     run.wording.put(new BeanOutputConverter<>(Application.Person.class).getFormat(), "format");
+  }
+
+  /** What the model is told of an argument that is no int. */
+  static void addBadNumber(Run run, ToolExecutionException error) {
+    if (error.getCause() instanceof NumberFormatException
+        || error.getCause() instanceof ArithmeticException) {
+      var processor = DefaultToolExecutionExceptionProcessor.builder().build();
+      run.wording.put(processor.process(error), "bad-number");
+    }
   }
 
   /** The complaint differs from case to case. It is what the validation advisor has appended. */
