@@ -101,6 +101,7 @@ class Exchange(Event, kw_only=True):
     calls: list[ToolCall] = []
     finish: str | None = None
     broke: bool = False
+    garbled: bool = False  # a part of it was not JSON
     stalled: float = 0
     # A strict rule that rejected the request, and the index of the message at fault.
     rule: str | None = None

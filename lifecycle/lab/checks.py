@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from msgspec import UNSET
 
 from lifecycle.chain.advisor_chain import HIGHEST, LOWEST
-from lifecycle.core.java import has_text
+from lifecycle.core.java import has_text, trim
 from lifecycle.lab import schema
 from lifecycle.lab.binding import Path, suggestion
 from lifecycle.lab.directions import FAULT
@@ -84,6 +84,11 @@ def _ai_service(lab: Lab) -> Problems:
         if guard.attempts != guards[0][1].attempts:
             problem = 'a service has one `maxRetries`. Give every output guard the same "attempts".'
             yield ("client", "advisors", at, "attempts"), problem
+    for conversation, messages in lab.memory.initial.items():
+        for at, message in enumerate(messages):
+            if message.tool is None or (message.system is not UNSET and not trim(message.system)):
+                problem = "LangChain4j has no blank system message and no tool message without a result."
+                yield ("memory", "initial", conversation, at), problem
     for at, turn in enumerate(lab.turns):
         if turn.user is None and client.user is None:
             yield ("turns", at), 'an AI Service method needs a user message. Add "user".'

@@ -36,7 +36,6 @@ LACKS: dict[Framework, list[tuple[type | tuple[type, ...], str, str]]] = {
         (schema.Safeguard, "rewrite", "An `edit` advisor can change the text."),
         (schema.Client, "max_round_trips", "Its tool loop has no limit."),
         (schema.Model, "return_thinking send_thinking", "It returns reasoning and never sends it back."),
-        (schema.Tool, "input", "A tool's argument is a string there."),
         (schema.Turn, "returns", "Use `view: entity`."),
         (schema.LabMessage, "format", ""),
         (schema.Expect, "callbacks", ""),

@@ -1,10 +1,14 @@
 """Runs a lab on the twin."""
 
+from collections.abc import Callable
+from typing import Protocol
+
 import httpx
 from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import SpanLimits, TracerProvider
 from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 
+from lifecycle.chain.memory.window import Repository
 from lifecycle.core.errors import Aborted
 from lifecycle.core.events import AnyEvent, Site
 from lifecycle.core.hook import Scope
@@ -16,9 +20,25 @@ from lifecycle.engines.twin.director import Director
 from lifecycle.engines.twin.stores import Stores
 from lifecycle.lab.directions import batches, cues
 from lifecycle.lab.history import History
-from lifecycle.lab.schema import Lab
+from lifecycle.lab.schema import Framework, Lab
 from lifecycle.provider.in_process import BASE_URL, InProcess
 from lifecycle.provider.script import Provider, Reply
+
+
+class _Application(Protocol):
+    def play(self, index: int, scope: Scope) -> None: ...
+
+
+def _ai_service(lab: Lab, http: httpx.Client, _: object) -> _Application:
+    from lifecycle.engines.twin.ai_service import ServiceApplication
+
+    return ServiceApplication(lab, http)
+
+
+_APPLICATIONS: dict[Framework, Callable[[Lab, httpx.Client, Callable[[], Repository]], _Application]] = {
+    "spring-ai": Application,
+    "langchain4j": _ai_service,
+}
 
 
 class Twin:
@@ -26,7 +46,10 @@ class Twin:
 
     name: EngineName = "twin"
 
-    def __init__(self, databases: Databases | None = None) -> None:
+    def __init__(
+        self, databases: Databases | None = None, provider: Callable[[Lab], Provider] = Provider
+    ) -> None:
+        self._new_provider = provider
         self._databases = databases or Databases()
         self._stores = Stores(self._databases)
         # Everything is explicit, so that the user's OTEL_* settings cannot sample or trim a lab's spans.
@@ -40,7 +63,7 @@ class Twin:
 
     def run(self, lab: Lab) -> History:
         self._databases.server_for(lab)
-        self._provider, self._running = Provider(lab), None
+        self._provider, self._running = self._new_provider(lab), None
         events: list[AnyEvent] = []
         baton: Baton | None = None
         missed: list[int] = []
@@ -60,7 +83,9 @@ class Twin:
         directors = [
             Director(self._tracer, index, turn, events, pause) for index, turn in enumerate(lab.turns)
         ]
-        application = Application(lab, self._http, lambda: self._stores.fresh(lab, database_up))
+        application = _APPLICATIONS[lab.framework](
+            lab, self._http, lambda: self._stores.fresh(lab, database_up)
+        )
         schedule = cues(lab)
         try:
             for batch in batches(lab):
