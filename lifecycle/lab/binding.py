@@ -55,7 +55,7 @@ def bind(text: str, target: type[T]) -> tuple[T, dict[Path, int]]:
             line, f"the control character U+{error.character:04X} is not allowed. Remove it."
         ) from None
     if root is None:
-        raise Misread(1, "the file is empty. `lifecycle new FILE` writes a starter lab.")
+        raise Misread(1, "the file is empty.")
     binder = _Binder()
     return binder.read(root, _type_of(cast(Hashable, target)), ()), binder.lines
 
@@ -63,6 +63,15 @@ def bind(text: str, target: type[T]) -> tuple[T, dict[Path, int]]:
 @cache
 def _type_of(target: Hashable) -> types.Type:
     return types.type_info(target)
+
+
+def _json_type(node: yaml.Node) -> Any:
+    """Free-form JSON: here alone, the look of a plain value decides its type."""
+    if isinstance(node, yaml.ScalarNode):
+        if node.style:
+            return str
+        return bool if node.value in ("true", "false") else int | float | str | None
+    return list[Any] if isinstance(node, yaml.SequenceNode) else dict[str, Any]
 
 
 def _screen(text: str) -> None:
@@ -84,7 +93,7 @@ def _syntax(error: yaml.MarkedYAMLError, text: str) -> Misread:
     line = min(mark.line, len(lines) - 1)
     hint = "Check the indent, and put quotes around text that holds : # { } [ ] or a comma."
     if "another document" in (error.problem or ""):
-        hint = "A file holds one lab."
+        hint = "A file holds one document."
     elif "\t" in lines[line][: mark.column + 1]:
         hint = "Indent with spaces, not tabs."
     elif odd := re.search("[：，“”‘’\u3000\xa0]", "".join(lines[max(line - 1, 0) : line + 1])):
@@ -100,7 +109,7 @@ def _line(item: Any) -> int:
 
 def _place(path: Path) -> str:
     if not path:
-        return "the lab"
+        return "the file"
     return f'"{path[-1]}"' if isinstance(path[-1], str) else f"entry {path[-1] + 1} of {_place(path[:-1])}"
 
 
@@ -138,6 +147,10 @@ class _Binder:
         self._spend(node)
         self.lines.setdefault(path, _line(node))
         choices = _choices(wanted)
+        if isinstance(choices[0], types.AnyType):
+            if len(path) > MAX_DEPTH:
+                raise Misread(_line(node), f"nested more than {MAX_DEPTH} levels deep.")
+            choices = _choices(_type_of(_json_type(node)))
         if isinstance(node, yaml.ScalarNode):
             if node.tag == f"{_CORE}null" and any(isinstance(choice, types.NoneType) for choice in choices):
                 return None

@@ -54,15 +54,19 @@ def load(path: Path | str) -> LabFile:
     path = _located(path)
     ours = path.is_relative_to(BUNDLED)
     name = path.relative_to(BUNDLED.parent).as_posix() if ours else str(path)
+    return replace(parse(read_text(path, name), name), bundled=ours)
+
+
+def read_text(path: Path, name: str) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{name}: cannot be read: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
-        raise InputError(f"{name}: a lab file may hold at most {MAX_BYTES // 2**20} MiB. Split it.")
+        raise InputError(f"{name}: a file may hold at most {MAX_BYTES // 2**20} MiB. Split it.")
     try:
-        return replace(parse(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read(), name), bundled=ours)
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = data[: error.start].count(b"\n") + 1
         raise InputError(

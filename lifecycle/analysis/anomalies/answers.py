@@ -19,7 +19,7 @@ def fragment_stored(log: TurnLog) -> Witnesses:
         sources = _sources(text, replies)
         # Text before a tool call belongs to the answer that follows it.
         glued = sum(not source.calls for source in sources) > 1
-        if glued or any(map(_cut, sources)):
+        if glued or any(map(cut, sources)):
             yield *sources, write
         elif _damaged(text, replies[-1]):
             yield replies[-1], write
@@ -61,7 +61,7 @@ def _replies(events: list[AnyEvent]) -> list[Exchange]:
     return [event for event in events if isinstance(event, Exchange) and event.status == 200]
 
 
-def _cut(reply: Exchange) -> bool:
+def cut(reply: Exchange) -> bool:
     unfinished = reply.finish not in ("stop", "tool_calls", "tool_call")
     return reply.garbled or (unfinished and (reply.broke or not reply.calls))
 
@@ -79,7 +79,7 @@ def _sources(text: str, replies: list[Exchange]) -> list[Exchange]:
 def _damaged(text: str, reply: Exchange) -> bool:
     """The text is that of a reply that was cut, or of one that lost chunks on the way."""
     if reply.text in text:
-        return _cut(reply) and bool(reply.chunks or not text)
+        return cut(reply) and bool(reply.chunks or not text)
     end = len(text)
     for chunk in reversed(reply.chunks):
         if text.endswith(chunk, 0, end):

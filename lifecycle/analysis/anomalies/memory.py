@@ -5,7 +5,7 @@ from itertools import takewhile
 from lifecycle.analysis.anomalies.entry import Witnesses, in_one_turn
 from lifecycle.chain.advisors.memory import DEFAULT_CONVERSATION
 from lifecycle.core.events import MemoryOp
-from lifecycle.core.messages import Message
+from lifecycle.core.messages import Message, Messages
 from lifecycle.core.text import Text
 from lifecycle.lab.history import TurnLog
 
@@ -41,12 +41,14 @@ def duplicate_question(log: TurnLog) -> Witnesses:
             and (earlier := first.setdefault((write.conversation, message.text), write)) is not write
         ):
             yield earlier, write
-    for exchange in log.exchanges:
-        unanswered = takewhile(lambda m: not (m.is_answer and m.text), reversed(exchange.request.messages))
-        last, *others = [message.text or "" for message in unanswered if message.role == "user"] or [""]
-        # A format instruction is added to the last copy only, on a line of its own.
-        if any(last == other or last.startswith(f"{other}\n") for other in others):
-            yield (exchange,)
+    yield from ((exchange,) for exchange in log.exchanges if asked_twice(exchange.request.messages))
+
+
+def asked_twice(messages: Messages) -> bool:
+    unanswered = takewhile(lambda message: not (message.is_answer and message.text), reversed(messages))
+    last, *others = [message.text or "" for message in unanswered if message.role == "user"] or [""]
+    # A format instruction is added to the last copy only, on a line of its own.
+    return any(last == other or last.startswith(f"{other}\n") for other in others)
 
 
 @in_one_turn(

@@ -1,11 +1,11 @@
 """Requests that should not have been sent as they were, or were refused for what is stored."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from lifecycle.analysis.anomalies.entry import Witnesses, across_turns, in_one_turn
 from lifecycle.chain.advisors.safeguard import SafeGuardAdvisor, blocked_word
 from lifecycle.core.events import Exchange
-from lifecycle.core.messages import Message
+from lifecycle.core.messages import Message, Messages
 from lifecycle.core.text import Text
 from lifecycle.lab.history import TurnLog
 from lifecycle.lab.schema import Safeguard
@@ -72,14 +72,15 @@ def reasoning_lost(logs: list[TurnLog]) -> Witnesses:
     Text("Blocked text reached the provider.", "被禁止的文本到达了模型服务。"),
 )
 def guard_bypassed(logs: list[TurnLog]) -> Witnesses:
-    def culprits(log: TurnLog, exchange: Exchange) -> Iterable[int]:
-        words = _blocked_words(log)
-        for at, message in enumerate(exchange.request.messages if words else ()):
-            texts = [message.text or "", *(result.text or "" for result in message.results)]
-            if any(word in text for word in words for text in texts):
-                yield at
+    return _first_sightings(logs, lambda log, sent: holding(_blocked_words(log), sent.request.messages))
 
-    return _first_sightings(logs, culprits)
+
+def holding(words: list[str], messages: Messages) -> Iterator[int]:
+    """The indexes of the messages that hold one of these words."""
+    for at, message in enumerate(messages if words else ()):
+        texts = [message.text or "", *(result.text or "" for result in message.results)]
+        if any(word in text for word in words for text in texts):
+            yield at
 
 
 def _first_sightings(
