@@ -1,6 +1,5 @@
 """Diagnosed requests and their summary, for the terminal and as JSON."""
 
-import sys
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from itertools import islice
@@ -13,7 +12,7 @@ from lifecycle.analysis.traces import Damage, Request, Summary
 from lifecycle.analysis.traces.spans import Span
 from lifecycle.analysis.traces.wording import UNKNOWN, meaning
 from lifecycle.core.text import Lang, Text
-from lifecycle.views.output import Part, print_lines, styled
+from lifecycle.views.output import Part, print_lines, styled, write_json
 
 SHOWN = 100  # requests shown in full; after them, only each new kind of failure
 
@@ -144,11 +143,6 @@ def plain_request(request: Request) -> dict[str, Any]:
             for depth, span in request.steps
         ],
     }
-
-
-def write_json(data: bytes) -> None:
-    sys.stdout.flush()
-    sys.stdout.buffer.write(data)
 
 
 def print_diagnosis_json(requests: Iterable[Request], damaged: list[Damage], lang: Lang) -> Summary:

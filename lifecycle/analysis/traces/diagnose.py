@@ -4,7 +4,15 @@ import re
 from collections import Counter, OrderedDict
 from collections.abc import Iterable, Iterator
 
-from lifecycle.analysis.traces.requests import TERMINALS, Certainty, Finding, LooseTools, Request, requests_in
+from lifecycle.analysis.traces.requests import (
+    TERMINALS,
+    TOOL_ERROR,
+    Certainty,
+    Finding,
+    LooseTools,
+    Request,
+    requests_in,
+)
 from lifecycle.analysis.traces.spans import Span
 
 MAX_CONVERSATIONS = 100_000  # with a half turn that has not been sent yet
@@ -58,6 +66,11 @@ def quoted_status(model: Span) -> str:
     """The HTTP status at the start of the error's message, if there is one."""
     quoted = _STATUS.match(model.message)
     return quoted[1] if quoted else ""
+
+
+def asked_for_tools(model: Span) -> bool:
+    """On a stream, a round shows the last round's finish reason, and holds the next."""
+    return model.value == "TOOL_CALLS" or any(span.role == "model" for span in model.inner)
 
 
 class _Case:
@@ -118,6 +131,8 @@ class _Case:
         status = attempts[-1].name if attempts else quoted_status(model)
         if model.message.startswith(UNKNOWN_TOOL):
             self.find("unknown-tool", "seen", model.message.removeprefix(UNKNOWN_TOOL))
+        elif model.error == TOOL_ERROR:
+            self.find("tool-failed", "seen")
         elif status == "200" and self.stream and model.error == _ILLEGAL_STATE and not model.message:
             self.find("unknown-tool", "inferred")
         elif status == "200" and model.error in _UNREADABLE:
@@ -158,6 +173,8 @@ class _Case:
                 self.find("error-masked", "seen", name)
         elif advisor.message.startswith(UNKNOWN_TOOL):
             self.find("unknown-tool", "seen", advisor.message.removeprefix(UNKNOWN_TOOL))
+        elif advisor.error == TOOL_ERROR:
+            self.find("tool-failed", "seen")
         elif name in (*TERMINALS, "Tool Calling Advisor") and inner:
             if not advisor.message and advisor.error == _ILLEGAL_STATE:
                 self.find("unknown-tool", "inferred")
@@ -216,6 +233,9 @@ class _Case:
             for name in chain[chain.index(root.name) + 1 :]:
                 if ran[name] < chain.count(name) and not request.partial:
                     self.find("advisor-never-ran", "seen", name)
+        rounds = len(self.models) > 1 and any(map(asked_for_tools, self.models))
+        if rounds and not any(span.role == "tool" for _, span in request.steps):
+            self.unknown["no-tools"] = None
         if request.partial:
             self.unknown["missing-spans"] = None
         elif root.role != "client":
@@ -230,7 +250,7 @@ class _Case:
             self.half_turn = True
             self.find("half-turn", "inferred")
             self.unknown["memory"] = None
-        retried = any(span.error is not None for span in asked[:-1] if span.end <= asked[-1].start)
+        retried = any(span.error is not None for span in asked[:-1] if span.name == asked[-1].name)
         if len(asked) > 1 and (retried or request.chain.count(asked[0].name) > 1):
             self.find("duplicate-question", "inferred")
             self.unknown["memory"] = None

@@ -45,7 +45,7 @@ def exports(
     try:
         reader = io.BufferedReader(stream, _BUFFER)  # type: ignore[type-var]
         if reader.peek(2).startswith(b"\x1f\x8b"):
-            reader = io.BufferedReader(gzip.GzipFile(fileobj=reader), _BUFFER)  # type: ignore[assignment]
+            reader = gzip.GzipFile(fileobj=reader)  # type: ignore[assignment]
         head = reader.peek(512)[:512]
         if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise Damaged("the file is UTF-16. Save it as UTF-8")

@@ -19,7 +19,6 @@ Scalar = str | bool | int | float | None
 _SERVER = (2, "SPAN_KIND_SERVER")
 _ERROR = (2, "STATUS_CODE_ERROR")
 _BASE64_ID = re.compile(r"[A-Za-z0-9+/]{22}==")
-# The Zipkin exporter pastes an event's attributes into one string, and escapes nothing.
 _ZIPKIN_TYPE = re.compile(r'"exception\.type":"([\w.$]+)"')
 
 
@@ -143,14 +142,16 @@ def read_json(data: bytes, into: Traces) -> None:
         if isinstance(export, list):
             for item in export:
                 _zipkin(item if isinstance(item, list) else [item], into)
-        else:
+        elif data[:4].strip() != b"{}":  # an export with no spans
             _export(export, into)
     except msgspec.ValidationError as error:
         raise Damaged(f"not OTLP, Zipkin v2 or Jaeger JSON: {error}") from None
     except msgspec.DecodeError as error:
         if place := re.fullmatch(r"(.*) \(byte (\d+)\)", str(error)):
             raise Damaged(place[1], int(place[2])) from None
-        raise Damaged("the JSON is cut short", len(data.rstrip())) from None
+        if "truncated" in str(error):
+            raise Damaged("the JSON is cut short", len(data.rstrip())) from None
+        raise Damaged(str(error)) from None
     except UnicodeDecodeError:
         raise Damaged("the text is not UTF-8") from None
     except RecursionError:
@@ -225,10 +226,14 @@ def _zipkin(spans: list[_ZipkinSpan], into: Traces) -> None:
         )
         if "error" in tags:
             text = next((note.value for note in raw.annotations if '"exception.' in note.value), "")
-            named = _ZIPKIN_TYPE.search(text)
-            event = {"exception.stacktrace": text, "exception.type": named[1] if named else ""}
-            mark_failed(span, tags["error"], tags, event)
+            mark_failed(span, tags["error"], tags, _pasted_event(text))
         into[raw.trace_id].append(span)
+
+
+def _pasted_event(text: str) -> dict[str, str]:
+    """The Zipkin exporter pastes an event's attributes into one string, and escapes nothing."""
+    named = _ZIPKIN_TYPE.search(text)
+    return {"exception.stacktrace": text, "exception.type": named[1] if named else ""}
 
 
 def _jaeger(spans: Iterable[_JaegerSpan], into: Traces) -> None:
@@ -242,5 +247,7 @@ def _jaeger(spans: Iterable[_JaegerSpan], into: Traces) -> None:
         span = span_of(raw.span_id, parent, start, start + raw.duration * 1000, server, tags)
         if tags.get("error") == "true" or tags.get("otel.status_code") == "ERROR":
             event = {tag.key: _text(tag.value) for log in raw.logs or () for tag in log.fields}
-            mark_failed(span, tags.get("otel.status_description", ""), tags, event)
+            # Jaeger also takes spans in Zipkin's format, and keeps them in its shape.
+            message = tags.get("otel.status_description") or tags.get("error.message", "")
+            mark_failed(span, message, tags, _pasted_event(event.get("event", "")) | event)
         into[raw.trace_id].append(span)

@@ -1,22 +1,15 @@
-"""Turns a diagnosed request into a lab, and runs it to check that it fails in the same way."""
+"""Writes a diagnosed request as a lab: its chain, the provider's replies, and what threw."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
 from itertools import groupby
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from lifecycle.analysis.anomalies import ANOMALIES
-from lifecycle.analysis.runs import run_lab
-from lifecycle.analysis.traces.diagnose import GUARD, MEMORIES, quoted_status
+from lifecycle.analysis.traces.diagnose import GUARD, MEMORIES, asked_for_tools, quoted_status
 from lifecycle.analysis.traces.requests import TERMINALS, Request
 from lifecycle.analysis.traces.spans import Span
 from lifecycle.chain.advisor_chain import HIGHEST, LOWEST
-from lifecycle.core.errors import InputError
-from lifecycle.engines import Engine, open_engine
-from lifecycle.lab import files, schema
+from lifecycle.lab import schema
 from lifecycle.lab.schema import Expect, Lab, ScriptedCall, Step, Turn
 
 QUESTION, BLOCKED = "When do you open?", "secret"
@@ -38,43 +31,7 @@ _READ_TIMEOUT = 30
 _MEMORY_EVENTS = {"before": "memory.read", "after": "memory.write.answer"}
 
 
-class Reproduction(Struct, frozen=True):
-    trace_id: str
-    name: str
-    lab: Lab | None
-    problem: str = ""  # why there is no lab
-
-
-def reproduce(requests: Iterable[Request]) -> list[Reproduction]:
-    """A lab for each request, under a name of its own that is safe as a file's."""
-    made, taken = [], Counter[str]()
-    with open_engine("twin") as twin:
-        for request in requests:
-            names = list(dict.fromkeys(finding.name for finding in request.findings))
-            name = "-".join([request.mode or "model", *names[:2], _word(request.trace_id[:8])])
-            taken[name] += 1
-            name += f"-{taken[name]}" if taken[name] > 1 else ""
-            made.append(Reproduction(request.trace_id, name, *_checked(request, names, twin)))
-    return made
-
-
-def _checked(request: Request, names: list[str], twin: Engine) -> tuple[Lab | None, str]:
-    """A lab is kept only if its run has the trace's outcome, number of requests and anomalies."""
-    if request.partial:
-        return None, "some of its spans are missing"
-    try:
-        file = files.parse(files.dump(_Builder(request).lab(names)))
-    except InputError:
-        return None, "its chain does not fit the lab format"
-    run = run_lab(file, twin)
-    if run.verdict != "passed" or not set(names) & ANOMALIES.keys() <= set(run.anomalies):
-        return None, "the failure depends on code that the spans do not show"
-    for turn, ran in zip(file.lab.turns, run.turns, strict=True):
-        turn.expect = replace(turn.expect or Expect(), anomalies=ran.record["anomalies"])
-    return file.lab, ""
-
-
-class _Builder:
+class LabBuilder:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.spans = [span for _, span in request.steps]
@@ -137,24 +94,24 @@ class _Builder:
         if name in _KINDS and (not blamed or name in (*MEMORIES, "FinishGuardAdvisor")):
             return _KINDS[name]
         if name in (self.subjects.get("guard-refusal"), self.subjects.get("short-circuit")):
-            return schema.ShortCircuit(name=_word(name), reply="No.")
+            return schema.ShortCircuit(name=word(name), reply="No.")
         if name == self.subjects.get("error-masked"):
-            return schema.Retry(name=_word(name), copy_chain=False)
+            return schema.Retry(name=word(name), copy_chain=False)
         if span and (passes := sum(inner.role == "advisor" for inner in span.inner)) > 1:
             if span.inner[0].error is not None:
-                return schema.Retry(name=_word(name), attempts=passes)
+                return schema.Retry(name=word(name), attempts=passes)
             if any(inner.role == "tool" for inner in span.inner):
                 return schema.ToolLoop()
-        return schema.Probe(name=_word(name))
+        return schema.Probe(name=word(name))
 
     def _failures(self) -> list[str]:
-        """Each pass in which an advisor threw. Its `after` runs only in passes where nothing inside it failed."""
+        """Each pass in which an advisor threw. Its `after` runs only where nothing inside it failed."""
         failures = []
         for side in ("before", "after"):
             name = self.subjects.get(f"advisor-threw-{side}")
             if name is None or name == "FinishGuardAdvisor":
                 continue
-            event = _MEMORY_EVENTS[side] if name in MEMORIES else f"{_word(name)}.{side}"
+            event = _MEMORY_EVENTS[side] if name in MEMORIES else f"{word(name)}.{side}"
             passes = [span for span in self.spans if span.role == "advisor" and span.name == name]
             if side == "after":
                 passes = [span for span in passes if span.inner and span.inner[-1].error is None]
@@ -206,16 +163,21 @@ class _Builder:
                 break
             if span.role == "tool":
                 tools.append(span)
-        if not tools and any(span.role == "model" for span in model.inner):
-            tools = [Span("", "", 0, 0, "tool", "lookup")]
+        last = not any(span.role == "model" and span.start > model.start for span in self.spans)
+        unknown = "unknown-tool" in self.subjects and (
+            last or (not tools and (model.value == "TOOL_CALLS" or model.error == "IllegalStateException"))
+        )
+        failed = last and "tool-failed" in self.subjects
+        if not tools and not unknown and (failed or (asked_for_tools(model) and not last)):
+            tools = [
+                Span("", "", 0, 0, "tool", "failing" if failed else "lookup", error="" if failed else None)
+            ]
         for tool in tools:
             stand_in = schema.Tool(throws="unchecked") if tool.value == "text" else schema.Tool(result="done")
-            self.tools[_word(tool.name)] = stand_in if tool.error is None else schema.Tool(throws="checked")
-        names = [_word(tool.name) for tool in tools]
-        last = not any(span.role == "model" and span.start > model.start for span in self.spans)
-        asked = model.value == "TOOL_CALLS" or model.error == "IllegalStateException"
-        if "unknown-tool" in self.subjects and (last or (asked and not tools)):
-            names.append(_word(self.subjects["unknown-tool"] or "no_such_tool"))
+            self.tools[word(tool.name)] = stand_in if tool.error is None else schema.Tool(throws="checked")
+        names = [word(tool.name) for tool in tools]
+        if unknown:
+            names.append(word(self.subjects["unknown-tool"] or "no_such_tool"))
         elif last and tools and model.error is None and self.request.outcome == "ok":
             for name in names:
                 self.tools[name].return_direct = True
@@ -230,5 +192,5 @@ def _statuses(model: Span) -> list[str]:
     return ["200" if model.error is None or inside else quoted_status(model)]
 
 
-def _word(name: str) -> str:
+def word(name: str) -> str:
     return re.sub(r"[^\w-]+", "-", name) or "unnamed"

@@ -56,7 +56,10 @@ class Receiver:
         # A trial on the side: the real diagnoser remembers half turns.
         trial = Diagnoser(self._diagnoser.loose)
         requests = list(trial.trace("", spans))
-        return bool(requests) and not any(request.partial for request in requests)
+        # A stream's advisors end just after its client span, and mostly before the span around them all.
+        ids = {"", *(span.id for span in spans)}
+        early = any(one.partial or (one.mode == "stream" and one.root.parent not in ids) for one in requests)
+        return bool(requests) and not early
 
     def _release(self, trace_ids: list[str]) -> list[Request]:
         requests: list[Request] = []

@@ -14,6 +14,7 @@ Certainty = Literal["seen", "inferred"]
 LooseTools = Callable[[int, int], Iterable[Span]]
 
 TERMINALS = ("call", "stream")
+TOOL_ERROR = "ToolExecutionException"
 MAX_DEPTH = 200
 
 _START = attrgetter("start")
@@ -62,21 +63,24 @@ def chain_of(listed: str) -> tuple[str, ...]:
 
 
 class _Stream:
-    """A stream's spans that start on the caller's thread become siblings of its client span."""
+    """A stream's spans that start on the caller's thread become siblings of its first span."""
 
-    def __init__(self, client: Span, above: Span | None) -> None:
-        self.client, self.above, self.tail = client, above, client
-        self._next = [("advisor", name) for name in chain_of(client.chain)]
-        if ("advisor", "stream") in self._next:
-            del self._next[self._next.index(("advisor", "stream")) + 1 :]
-        self._next += [("model", ""), ("http", "")]
+    def __init__(self, root: Span, above: Span | None) -> None:
+        self.root, self.above, self.tail = root, above, root
+        self._unused = list(chain_of(root.chain))
 
-    def expects(self, span: Span) -> bool:
-        return self._next[:1] == [(span.role, span.name if span.role == "advisor" else "")]
+    def expects(self, span: Span, *, in_order: bool = False) -> bool:
+        if self.tail.role in ("model", "http"):
+            return self.tail.role == "model" and span.role == "http"
+        if self.tail.role == "advisor" and self.tail.name in TERMINALS:
+            return span.role == "model"
+        # A copy of the chain flips ties, so the next advisor need not be the next on the list.
+        return span.role == "advisor" and span.name in (self._unused[:1] if in_order else self._unused)
 
     def advance(self, span: Span) -> Span:
         parent, self.tail = self.tail, span
-        del self._next[0]
+        if span.role == "advisor":
+            self._unused.remove(span.name)
         return parent
 
 
@@ -101,7 +105,9 @@ def requests_in(trace_id: str, spans: Iterable[Span], loose: LooseTools) -> Iter
                 streams.append(_Stream(span, above))
             continue
         if streams:
-            streams = [stream for stream in streams if stream.client.end >= span.start]
+            streams = [
+                one for one in streams[-MAX_DEPTH:] if one.root.end >= span.start and one.tail.role != "http"
+            ]
             parent = _mended(span, above, parent, streams)
         if role == "http" and (parent is None or parent.role != "model"):
             continue  # a tool's or a vector store's request, not the provider's
@@ -113,6 +119,8 @@ def requests_in(trace_id: str, spans: Iterable[Span], loose: LooseTools) -> Iter
             roots.append((span, above))
             if lost or role == "advisor":
                 gaps.add(span.id)
+            if role == "model":
+                streams.append(_Stream(span, above))
     for root, above in roots:
         abandoned = above is not None and above.role == "server" and _caller_left(above)
         yield Request(trace_id, _steps(root, inner, loose), root.id in gaps, abandoned)
@@ -133,7 +141,10 @@ def _mended(span: Span, above: Span | None, parent: Span | None, streams: list[_
         if stream.tail is parent and stream.expects(span):
             return stream.advance(span)
     for stream in streams:
-        if (parent is None or above is stream.above) and stream.expects(span):
+        if (parent is None or above is stream.above) and stream.expects(span, in_order=True):
+            return stream.advance(span)
+    for stream in streams:
+        if span.parent == stream.root.parent and stream.expects(span):
             return stream.advance(span)
     return parent
 
@@ -157,7 +168,7 @@ def _steps(root: Span, inner: dict[str, list[Span]], loose: LooseTools) -> list[
         depth, span = step
         span.inner = ()  # a receiver puts the same spans together again as more arrive
         if children := inner.get(span.id):
-            if span.role == "model" and children[-1].role == "model":
+            if span.role == "model" and (children[-1].role == "model" or span.error == TOOL_ERROR):
                 children = _with_tools(span, children, loose)
             span.inner = children
             for child in reversed(children):
@@ -170,7 +181,8 @@ def _with_tools(model: Span, children: list[Span], loose: LooseTools) -> list[Sp
     if any(child.role == "tool" for child in children):
         return children
     tools: list[Span] = []
-    for tool in sorted(loose(model.start, children[-1].start), key=attrgetter("end"), reverse=True):
+    until = children[-1].start if children[-1].role == "model" else model.end
+    for tool in sorted(loose(model.start, until), key=attrgetter("end"), reverse=True):
         if tool.start >= model.start and (not tools or 0 <= tools[0].start - tool.end <= _BETWEEN_TOOLS):
             tools.insert(0, tool)
-    return [*children[:-1], *tools, children[-1]]
+    return sorted([*children, *tools], key=_START)

@@ -41,6 +41,12 @@ UNKNOWN = {
         "工具属于哪个请求：它的 span 在另一条 trace 里，是按时间匹配的。"
         "请设置 spring.reactor.context-propagation=auto。",
     ),
+    "no-tools": Text(
+        "Which tools ran, and whether one threw. They have no spans here: "
+        "give a ToolCallAdvisor the auto-configured ToolCallingManager.",
+        "执行了哪些工具，以及是否抛出异常。这里没有它们的 span："
+        "请给 ToolCallAdvisor 传入自动配置的 ToolCallingManager。",
+    ),
     "no-http": Text(
         "How many attempts the model made. Its HTTP client has no spans.",
         "模型尝试了几次。它的 HTTP 客户端没有 span。",
@@ -62,4 +68,4 @@ def meaning(name: str) -> Text:
 
     if name in ANOMALIES:
         return ANOMALIES[name].meaning
-    return FAULTS[name].summary if name in FAULTS else _ONLY_IN_TRACES[name]
+    return FAULTS[name].meaning or FAULTS[name].summary if name in FAULTS else _ONLY_IN_TRACES[name]
