@@ -44,7 +44,7 @@ def shrink(found: Comparison, twin: Engine, jvm: Engine) -> Comparison:
             lab = msgspec.convert(value, Lab)
         except msgspec.ValidationError:
             return False
-        if any(problems(lab)):
+        if lab.framework != found.twin.file.lab.framework or any(problems(lab)):
             return False
         attempt = compare(generated(lab, found.twin.file.name), twin, jvm)
         # A lab that was sound stays sound, so that it can be kept as a test.
@@ -90,9 +90,9 @@ def as_test(run: LabRun) -> Lab:
     lab = run.file.lab
     if not run.turns:
         return lab
-    keys = {"outcome", "text", "error", "events", "requests", "memory"}
-    if lab.framework == "spring-ai":
-        keys |= {"value", "waits", "finish", "usage", "context", "observed", "tool_runs"}
+    keys = {"outcome", "text", "value", "error", "events", "requests", "memory", "tool_runs", "anomalies"}
+    spring = lab.framework == "spring-ai"
+    keys |= {"waits", "finish", "usage", "context", "observed"} if spring else {"callbacks"}
     turns = []
     for turn in run.turns:
         record = reworded({key: turn.record[key] for key in keys}, turn.log.history.wording)

@@ -31,7 +31,7 @@ def is_valid(text: str | None) -> bool:
     if not isinstance(value, dict) or value.keys() != {"name", "age"}:
         return False
     age = value["age"]
-    return isinstance(value["name"], str) and type(age) in (int, float) and age % 1 == 0
+    return isinstance(value["name"], str) and (type(age) is int or isinstance(age, float)) and age % 1 == 0
 
 
 def _unfenced(text: str) -> str:

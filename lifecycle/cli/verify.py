@@ -95,9 +95,10 @@ def command(
 
 def _bundled(frameworks: tuple[Framework, ...]) -> dict[str, list[files.LabFile]]:
     from lifecycle.analysis.matrix import cell_labs
+    from lifecycle.analysis.side_by_side import compared_labs
 
     return {
-        "labs": [file for name in frameworks for file in files.bundled_labs(name)],
+        "labs": [file for name in frameworks for file in (*files.bundled_labs(name), *compared_labs(name))],
         "matrix": [file for name in frameworks for file in cell_labs(files.bundled_setups(name))],
     }
 

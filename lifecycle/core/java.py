@@ -1,10 +1,12 @@
 """Where the JDK and Jackson read text differently from Python."""
 
 import json
+import math
 import re
+from decimal import Decimal
 from typing import Any, NoReturn
 
-from lifecycle.core.errors import JavaError, Unmodelled
+from lifecycle.core.errors import JavaError
 
 # Character.isWhitespace leaves out the no-break spaces and U+0085, which str.strip() removes.
 _NOT_BLANK = re.compile(r"\S|[\x85\xa0\u2007\u202f]")
@@ -25,7 +27,24 @@ def _refuse(token: str) -> NoReturn:
     raise ValueError(f"non-standard token {token}")
 
 
-_DECODER = json.JSONDecoder(parse_constant=_refuse)
+class _Double(float):
+    """Keeps its spelling, which is what Jackson binds to a String."""
+
+    def __init__(self, spelling: str) -> None:
+        self.spelling = spelling
+
+    def __str__(self) -> str:
+        """`Double.toString`."""
+        if self == 0 or 1e-3 <= abs(self) < 1e7:
+            return repr(self)
+        if not math.isfinite(self):
+            return json.dumps(self)
+        mantissa, exponent = f"{Decimal(repr(self)).normalize():E}".split("E")
+        return f"{mantissa}{'' if '.' in mantissa else '.0'}E{int(exponent)}"
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse, parse_float=_Double)
+_INTEGER = re.compile(r"[+-]?\d{1,20}")
 
 
 def read_json(text: str) -> Any:
@@ -62,7 +81,7 @@ def to_string(value: Any) -> str:
         return "{" + ", ".join(f"{key}={to_string(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(to_string, value)) + "]"
-    return value if isinstance(value, str) else json.dumps(value)
+    return str(value) if isinstance(value, str | _Double) else json.dumps(value)
 
 
 def bind_person(value: Any) -> dict[str, Any] | None:
@@ -77,24 +96,18 @@ def bind_person(value: Any) -> dict[str, Any] | None:
 def _name(value: Any) -> str | None:
     if isinstance(value, dict | list):
         raise _mismatch("String")
-    if isinstance(value, float):
-        raise Unmodelled("a decimal number where Jackson expects text")
+    if isinstance(value, _Double):
+        return value.spelling
     return None if value is None else to_string(value)
 
 
 def _age(value: Any) -> int:
     if isinstance(value, str):
         value = trim(value)
-        value = (
-            None
-            if value in ("", "null")
-            else int(value)
-            if re.fullmatch(r"[+-]?[0-9]{1,20}", value)
-            else value
-        )
+        value = None if value in ("", "null") else int(value) if _INTEGER.fullmatch(value) else value
     if value is None:
         return 0
-    if type(value) not in (int, float) or not -(2**31) <= value < 2**31:
+    if type(value) not in (int, _Double) or not -(2**31) <= value <= 2**31 - 1:
         raise _mismatch("int")
     return int(value)
 

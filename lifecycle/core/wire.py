@@ -1,7 +1,7 @@
 """The JSON of DeepSeek's chat completions. Every field is optional, as it is for Jackson."""
 
 import re
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -10,6 +10,7 @@ from lifecycle.core.errors import JavaError, Unmodelled
 from lifecycle.core.java import read_json
 
 T = TypeVar("T")
+Int = Annotated[int, msgspec.Meta(ge=-(2**31), le=2**31 - 1)]
 _SHAPE_MISMATCH = re.compile(
     r"Expected `(object|array)[^`]*`, got `(?!object|null)|Expected `(?!array).*got `(object|array)`"
 )
@@ -25,7 +26,7 @@ class Function(Struct, omit_defaults=True):
 class Call(Struct, omit_defaults=True):
     """A tool call, a fragment of one, or a tool on offer."""
 
-    index: int | None = None
+    index: Int | None = None
     id: str | None = None
     type: str | None = None
     function: Function | None = None
@@ -41,16 +42,16 @@ class WireMessage(Struct, omit_defaults=True):
 
 
 class Choice(Struct, omit_defaults=True):
-    index: int | None = None
+    index: Int | None = None
     message: WireMessage | None = None
     delta: WireMessage | None = None
     finish_reason: str | None = None
 
 
 class WireUsage(Struct, omit_defaults=True):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-    total_tokens: int | None = None
+    prompt_tokens: Int | None = None
+    completion_tokens: Int | None = None
+    total_tokens: Int | None = None
 
 
 class Completion(Struct, omit_defaults=True):

@@ -43,7 +43,7 @@ class DeepSeekApi:
             if response.is_error:
                 raise JavaError(_web_client_error(response.status_code), status)
             try:
-                yield from read_chunks(event.data for event in EventSource(response).iter_sse() if event.data)
+                yield from read_chunks(event.data for event in EventSource(response).iter_sse())
             except httpx.TransportError as error:
                 message = f"{status}, but response failed with cause: {error}"
                 raise JavaError("WebClientResponseException", message, _io_error(error)) from None

@@ -14,6 +14,10 @@ def read_chunks(payloads: Iterable[str]) -> Iterator[Completion]:
     """`[DONE]` is not required: a body that simply ends, even in mid-answer, is a normal completion."""
     buffer: Completion | None = None
     for payload in payloads:
+        if "\n" in payload:  # Spring's reader skips empty `data:` lines
+            payload = "\n".join(filter(None, payload.split("\n")))
+        if not payload:
+            continue
         if payload == "[DONE]":
             break
         chunk = _decode(payload)

@@ -100,7 +100,8 @@ class OnSocket:
             await response.prepare(request)
             sent = 0
             for frame in reply.frames:
-                if frame.data == DONE:
+                # With the end of the body in the same write, the client keeps its connection.
+                if frame.data == DONE and frame is reply.frames[-1] and reply.ending == "complete":
                     await response.write_eof(DONE)
                     return
                 await response.write(reply.send(frame))

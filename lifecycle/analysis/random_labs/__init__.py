@@ -5,6 +5,7 @@ from contextlib import suppress
 from importlib import import_module
 
 import hypothesis
+import msgspec
 from hypothesis import HealthCheck, Phase
 
 from lifecycle.lab.checks import problems
@@ -17,7 +18,7 @@ def random_labs(
 ) -> list[LabFile]:
     """This many valid labs, all different. Only with `databases` do any need a server."""
     strategy = import_module(f"{__name__}.{framework.replace('-', '_')}").labs(databases)
-    found: dict[str, LabFile] = {}
+    found: dict[bytes, LabFile] = {}
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -31,8 +32,9 @@ def random_labs(
     @hypothesis.given(strategy)
     def collect(lab: Lab) -> None:
         if not any(problems(lab)):
-            file = generated(lab, f"random-{seed}-{len(found) + 1}")
-            found.setdefault(file.digest, file)
+            # Hypothesis follows each lab with near copies. They mostly keep its set-up, and are not counted.
+            set_up = msgspec.json.encode((lab.client.advisors, lab.tools, len(lab.turns)))
+            found.setdefault(set_up, generated(lab, f"random-{seed}-{len(found) + 1}"))
         if len(found) >= count:
             raise _Enough
 

@@ -120,7 +120,7 @@ _TIMING: dict[str, tuple[int, SearchStrategy[Any]]] = {
     "when": (12, pick("question", "tool-result")),
     "stall": (12, pick(1.0, 90.0)),
 }
-_FRAGMENT = part(
+_FRAGMENT: SearchStrategy[dict[str, Any]] = part(
     dict,
     index=(1, pick(0, 1)),
     id=(2, pick("c1", "c2", "")),
@@ -195,3 +195,17 @@ def steps(*, stream: bool) -> SearchStrategy[list[schema.Step]]:
 
 def faults(*events: str) -> SearchStrategy[str]:
     return st.builds(str.__add__, pick(*events), pick("", "", "", "#2", "#3", "#*"))
+
+
+_CUES = few(
+    st.tuples(pick(0, 1, 2), pick("reads", "reads", "saves", "saves", "http", "memory.read", "ends")), 6
+)
+
+
+def overlapped(draw: st.DrawFn, lab: schema.Lab) -> schema.Lab:
+    """Gives a schedule to one in four of the labs that have several turns."""
+    if len(lab.turns) > 1 and draw(pick(False, False, False, True)):
+        for name, turn in zip("ABC", lab.turns, strict=False):
+            turn.name = name
+        lab.schedule = [f"{'ABC'[turn % len(lab.turns)]} {event}" for turn, event in draw(_CUES)]
+    return lab

@@ -171,9 +171,6 @@ def _stores(databases: tuple[Database, ...]) -> SearchStrategy[schema.Store]:
 
 
 _SET_UP = part(Lab, client=(1, _CLIENT), model=(1, _MODEL), tools=(1, parts.TOOLS), rules=(4, parts.RULES))
-_CUES = few(
-    st.tuples(pick(0, 1, 2), pick("reads", "reads", "saves", "saves", "http", "memory.read", "ends")), 6
-)
 
 
 @st.composite
@@ -181,8 +178,4 @@ def labs(draw: st.DrawFn, databases: Sequence[Database] = ()) -> Lab:
     lab = draw(_SET_UP)
     lab.memory = draw(_stores(tuple(databases)))
     lab.turns = draw(_turns(sql=lab.memory.store == "sql"))
-    if len(lab.turns) > 1 and draw(pick(False, False, False, True)):
-        for name, turn in zip("ABC", lab.turns, strict=False):
-            turn.name = name
-        lab.schedule = [f"{'ABC'[turn % len(lab.turns)]} {event}" for turn, event in draw(_CUES)]
-    return lab
+    return parts.overlapped(draw, lab)

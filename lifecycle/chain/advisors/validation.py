@@ -4,7 +4,7 @@ from lifecycle.chain import structured
 from lifecycle.chain.advisor_chain import LOWEST, Advisor, Chain
 from lifecycle.chain.request import Request
 from lifecycle.chain.response import Response, Stream
-from lifecycle.core.errors import JavaError, illegal_argument
+from lifecycle.core.errors import JavaError
 from lifecycle.core.hook import Scope
 
 COMPLAINT = "[The last output failed validation.]"
@@ -23,8 +23,6 @@ class ValidationAdvisor(Advisor):
             response = chain.after(self).call(attempt, scope)
             # A tool call is not judged, so it inherits the verdict on the attempt before it.
             if not response.has_tool_calls:
-                if response.text is not None and not response.text.strip():
-                    raise illegal_argument("Structured content must not be null")
                 valid = structured.is_valid(response.text)
             if valid:
                 break

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from lifecycle.core.errors import illegal_argument
+from lifecycle.core.errors import JavaError, illegal_argument
 from lifecycle.core.events import Conversations, MemoryOp, StoreOp
 from lifecycle.core.hook import Scope
 from lifecycle.core.java import has_text
@@ -54,11 +54,16 @@ class WindowMemory:
         ) as scope:
             _require_id(conversation)
             # No lock or version spans the read and the save, so overlapping turns lose an update.
-            scope.report(read := StoreOp(name="store.read", conversation=conversation))
-            read.messages = self.repository.find(conversation)
-            kept = trimmed(read.messages, messages, self._window)
-            scope.report(StoreOp(name="store.save", conversation=conversation, messages=kept))
-            self.repository.save(conversation, kept, scope)
+            step = StoreOp(name="store.read", conversation=conversation)
+            try:
+                scope.report(step)
+                step.messages = self.repository.find(conversation)
+                kept = trimmed(step.messages, messages, self._window)
+                scope.report(step := StoreOp(name="store.save", conversation=conversation, messages=kept))
+                self.repository.save(conversation, kept, scope)
+            except JavaError:
+                step.failed = True
+                raise
 
 
 def trimmed(stored: Messages, new: Messages, window: int) -> Messages:

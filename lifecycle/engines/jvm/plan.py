@@ -56,7 +56,7 @@ def plan_of(lab: schema.Lab, *, paced: bool) -> dict[str, Any]:
             "outages": [Trigger.parse(turn.database_down)] if turn.database_down else [],
             "paced": paced and not turn.read_delay,
         }
-    return EXTRAS.get(lab.framework, lambda _: {})(lab) | {
+    return (EXTRAS[lab.framework](lab) if lab.framework in EXTRAS else {}) | {
         "lab": whole,
         "cues": directions.cues(lab),
         "batches": directions.batches(lab),

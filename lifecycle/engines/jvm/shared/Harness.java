@@ -10,7 +10,6 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -76,10 +75,8 @@ public final class Harness {
 
   static synchronized void send(Map<String, Object> message) {
     try {
-      byte[] json = MAPPER.writeValueAsBytes(message);
-      byte[] line = Arrays.copyOf(json, json.length + 1);
-      line[json.length] = '\n';
-      PIPE.write(line);
+      // Through a String, so that half a surrogate pair becomes "?" and not an escape that is no text.
+      PIPE.write((MAPPER.writeValueAsString(message) + "\n").getBytes(StandardCharsets.UTF_8));
     } catch (IOException error) {
       error.printStackTrace();
       Runtime.getRuntime().halt(1);
