@@ -62,7 +62,8 @@ def encode_request(
             WireMessage(message.role, message.text, (thinking and message.reasoning) or None, calls or None)
         )
     offered = [Call(type="function", function=Function(t.name, parameters=_schema(t))) for t in tools]
-    return msgspec.json.encode(CompletionRequest(wire, tools=offered or None, stream=stream, **options))
+    given = {name: value for name, value in options.items() if value != ""}  # Jackson's NON_EMPTY
+    return msgspec.json.encode(CompletionRequest(wire, tools=offered or None, stream=stream, **given))
 
 
 def _schema(tool: Tool) -> dict[str, Any]:

@@ -42,16 +42,17 @@ _ADVISOR = st.one_of(
     part(schema.OutputGuard, name=_NAME, words=(1, _WORDS), retry=(2, _YES)),
     part(schema.Retry, attempts=(3, pick(1, 3))),
 )
+_MEMORY = mostly(few(part(schema.Memory), 1), st.builds(list), 4)
 _CLIENT = part(
     schema.Client,
     system=(3, _TEMPLATE),
     user=(10, _TEMPLATE),
     system_params=(8, _PARAMS),
     user_params=(12, _PARAMS),
-    advisors=(1, st.builds(list.__add__, mostly(few(part(schema.Memory), 1), st.builds(list), 4), st.lists(_ADVISOR, max_size=3))),
+    advisors=(1, st.builds(list.__add__, _MEMORY, st.lists(_ADVISOR, max_size=3))),
     tools=(1, pick([], ["find"], [*parts.TOOL_NAMES], [*reversed(parts.TOOL_NAMES)])),
     max_round_trips=(4, pick(1, 2, 3)),
-)  # fmt: skip
+)
 _SET_UP = part(
     Lab,
     framework=(1, pick("langchain4j")),

@@ -7,6 +7,7 @@ import httpx
 from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import SpanLimits, TracerProvider
 from opentelemetry.sdk.trace.sampling import ALWAYS_ON
+from opentelemetry.trace import NoOpTracer, Tracer
 
 from lifecycle.chain.memory.window import Repository
 from lifecycle.core.errors import Aborted
@@ -41,22 +42,31 @@ _APPLICATIONS: dict[Framework, Callable[[Lab, httpx.Client, Callable[[], Reposit
 }
 
 
+def _tracer() -> Tracer:
+    # Everything is explicit, so that the user's OTEL_* settings cannot sample or trim a lab's spans.
+    limits = SpanLimits(max_span_attributes=SpanLimits.UNSET, max_span_attribute_length=SpanLimits.UNSET)
+    spans = TracerProvider(ALWAYS_ON, Resource({"service.name": "lifecycle"}), False, span_limits=limits)
+    spans._disabled = False
+    return spans.get_tracer("lifecycle")
+
+
 class Twin:
     """Runs one lab at a time. For parallel work, give each worker its own."""
 
     name: EngineName = "twin"
 
     def __init__(
-        self, databases: Databases | None = None, provider: Callable[[Lab], Provider] = Provider
+        self,
+        databases: Databases | None = None,
+        provider: Callable[[Lab], Provider] = Provider,
+        *,
+        spans: bool = True,
     ) -> None:
-        self._new_provider = provider
+        """Without `spans` it is faster, and its histories have none."""
+        self._new_provider, self._spans = provider, spans
         self._databases = databases or Databases()
         self._stores = Stores(self._databases)
-        # Everything is explicit, so that the user's OTEL_* settings cannot sample or trim a lab's spans.
-        limits = SpanLimits(max_span_attributes=SpanLimits.UNSET, max_span_attribute_length=SpanLimits.UNSET)
-        spans = TracerProvider(ALWAYS_ON, Resource({"service.name": "lifecycle"}), False, span_limits=limits)
-        spans._disabled = False
-        self._tracer = spans.get_tracer("lifecycle")
+        self._tracer = _tracer() if spans else NoOpTracer()
         self._http = httpx.Client(transport=InProcess(self._answer), base_url=BASE_URL, trust_env=False)
         self._provider = Provider(Lab())
         self._running: Director | None = None
@@ -97,7 +107,11 @@ class Twin:
                     play(batch[0])
         except RecursionError:
             raise Aborted("the chain is nested too deeply for the twin; use --engine jvm") from None
-        return History(events=events, spans=lambda turn: directors[turn].spans(), missed_cues=missed)
+        return History(
+            events=events,
+            spans=lambda turn: directors[turn].spans() if self._spans else [],
+            missed_cues=missed,
+        )
 
     def close(self) -> None:
         self._http.close()
