@@ -6,17 +6,22 @@ of a framework's labs.
 
 import re
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType, field
 
 from lifecycle.analysis.runs import LabRun
 from lifecycle.core.text import Text
+from lifecycle.engines.jvm.build import versions
 from lifecycle.lab.files import LabFile, home
-from lifecycle.lab.frameworks import FRAMEWORKS
 from lifecycle.lab.record import Record, reworded
 from lifecycle.lab.schema import Framework
+
+if TYPE_CHECKING:
+    from lifecycle.engines.jvm.engine import Jvm
+
+JARS_FILE = "claims.jars.json"
 
 Verdict = Literal["holds", "holds-in-part", "does-not-hold", "no-such-class", "not-run", "cannot-be-run"]
 Source = Literal["notes", "tutorials"]
@@ -119,11 +124,20 @@ def bundled_claims(framework: Framework = "spring-ai") -> dict[str, Claim]:
 
 
 def stored_types(framework: Framework = "spring-ai") -> Types:
-    """What these very jars answered, kept so that a report needs no Java."""
-    by_version = msgspec.json.decode(
-        (home(framework) / "claims.jars.json").read_bytes(), type=dict[str, Types]
-    )
-    return by_version.get(FRAMEWORKS[framework].version, {})
+    """What these very jars answered, kept so that a report needs no Java. Other versions do not count."""
+    stored = msgspec.json.decode((home(framework) / JARS_FILE).read_bytes(), type=dict[str, Types])
+    return stored.get(versions(framework), {})
+
+
+def ask_jars(jvm: "Jvm", framework: Framework = "spring-ai") -> bytes:
+    """A fresh `JARS_FILE`: the jars' answer on each type that the claims name."""
+    names = {p.type for claim in bundled_claims(framework).values() for p in claim.predicts if p.type}
+    types: Types = {}
+    for name, found in jvm.reflect(sorted(names), framework).items():
+        if len(found) > 1:
+            raise ValueError(f"{name} is ambiguous: {[one['name'] for one in found]}")
+        types[name] = {"declared": bool(found), **(found[0] if found else {})}
+    return msgspec.json.format(msgspec.json.encode({versions(framework): types}, order="sorted")) + b"\n"
 
 
 def lab_name(file: LabFile) -> str:
@@ -144,13 +158,14 @@ def _test(prediction: Prediction, runs: dict[str, LabRun], types: Types) -> Evid
         return Evidence(prediction, relation, predicted, run)
     for key in prediction.at.split("."):
         seen = _child(seen, key)
-    if relation == "is":
+    if seen is None:
+        held = False  # what is not there at all proves nothing, not even that it lacks something
+    elif relation in ("is", "count"):
+        seen = len(seen) if relation == "count" else seen
         held = seen == predicted
-    elif relation == "count":
-        held = seen is not None and len(seen) == predicted
     else:
-        # What is not there at all proves nothing, not even that it lacks something.
-        held = seen is not None and (predicted in seen) == (relation == "has")
+        seen = list(seen) if isinstance(seen, dict) else seen
+        held = (predicted in seen) == (relation == "has")
     return Evidence(prediction, relation, predicted, run, seen, held)
 
 
