@@ -98,9 +98,9 @@ def _snapshot(cell: Cell) -> ExpectedCell:
 
 def _turn(turn: TurnRun) -> Record:
     record = turn.record
-    kept = {key: record[key] for key in ("outcome", "error", "text", "stalled", "memory", "anomalies")}
+    kept = {
+        key: record[key] for key in ("outcome", "error", "text", "waits", "stalled", "memory", "anomalies")
+    }
     kept["requests"] = len(record["requests"])
-    if turn.log.lab.framework == "spring-ai":
-        kept["waits"] = record["waits"]
     result: Record = reworded(kept, turn.log.history.wording)
     return result

@@ -173,7 +173,7 @@ def _blocked_word(lab: Lab, turn: Turn, kind: type[schema.Safeguard | schema.Out
 
 def overlaps_the_first_turn(lab: Lab, turn: Turn) -> None:
     lab.turns[0].name, turn.name = "A", "B"
-    lab.schedule = ["A reads", "B reads", "A saves", "B saves"]
+    lab.schedule = ["A memory.read", "B memory.read", "A reads", "B reads", "A saves", "B saves"]
 
 
 def shares_options_with_the_next_turn(lab: Lab, turn: Turn) -> None:

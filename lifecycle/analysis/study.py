@@ -1,13 +1,14 @@
-"""All the runs behind one framework's map and report: its labs, its matrix, and the check of that matrix."""
+"""All the runs behind one framework's map: its labs, its matrix, and the check of that matrix."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
-from lifecycle.analysis import expected
+from lifecycle.analysis import confirmations, expected
 from lifecycle.analysis.faults import FAULTS
 from lifecycle.analysis.matrix import Cell, run_cell, setup_name
-from lifecycle.analysis.runs import LabRun, exit_code, run_lab
+from lifecycle.analysis.runs import LabRun, exit_code, judge, run_lab
 from lifecycle.analysis.stages import CATALOGUES
 from lifecycle.analysis.stages.survey import Survey, survey
 from lifecycle.engines import Engine
@@ -17,25 +18,49 @@ from lifecycle.lab.schema import Framework
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
 
+def unreported(items: Sequence[Any], description: str) -> Iterable[Any]:
+    return items
+
+
 class Study:
     def __init__(
-        self, framework: Framework, runs: list[LabRun], setups: list[LabFile], cells: list[Cell]
+        self, framework: Framework, runs: list[LabRun], setups: Sequence[LabFile], cells: list[Cell]
     ) -> None:
         self.framework, self.runs, self.cells = framework, runs, cells
         self.setups = {setup_name(setup): setup for setup in setups}
-        self.check: expected.Check | None = None
+        self.bundled = all(file.bundled for file in (*setups, *(run.file for run in runs)))
+        self._confirmed: dict[str, bool] = {}
 
     @cached_property
     def survey(self) -> Survey:
         return survey(CATALOGUES[self.framework], self.runs, self.cells)
 
+    @cached_property
+    def check(self) -> expected.Check:
+        """Each set-up is checked against its expected matrix. A user's need not have one."""
+        parts = []
+        for path, group in groupby(self.cells, lambda cell: expected.default_path(self.setups[cell.setup])):
+            saved = expected.load(path) if path.exists() else expected.ExpectedMatrix(1, "", [])
+            parts.append(expected.check(list(group), saved))
+        return expected.Check(
+            sum(part.agreed for part in parts),
+            [difference for part in parts for difference in part.differences],
+            [name for part in parts for name in part.unchecked],
+        )
+
     def confirmed(self, run: LabRun) -> bool:
         """Whether the real jars gave this very result."""
-        return run.engine == "jvm"
+        if run.file.digest not in self._confirmed:
+            # The bundled report must come out the same on every machine, so it ignores the user's cache.
+            self._confirmed[run.file.digest] = run.engine == "recording" or confirmations.confirmed(
+                run, cached=not self.bundled
+            )
+        return self._confirmed[run.file.digest]
 
     def exit_code(self) -> int:
-        differs = self.check and self.check.differences
-        return 1 if differs or any(cell.status == "broken" for cell in self.cells) else exit_code(self.runs)
+        if self.check.differences or any(cell.status == "broken" for cell in self.cells):
+            return 1
+        return exit_code([*self.runs, *(cell.run for cell in self.cells if cell.run)])
 
 
 def run_study(
@@ -43,13 +68,20 @@ def run_study(
     framework: Framework = "spring-ai",
     labs: Sequence[LabFile] | None = None,
     setups: Sequence[LabFile] | None = None,
-    progress: Progress = lambda items, _: items,
+    progress: Progress = unreported,
 ) -> Study:
-    """Without `labs` and `setups`, the bundled ones. The matrix is checked wherever an expected one is saved."""
+    """Without `labs` and `setups`, the bundled ones."""
     labs = bundled_labs(framework) if labs is None else labs
     setups = bundled_setups(framework) if setups is None else setups
-    runs = [run_lab(lab, engine) for lab in progress(labs, "Labs")]
+    runs = [_run_or_recall(lab, engine) for lab in progress(labs, "Labs")]
     work = [(setup, fault, mode) for setup in setups for fault in FAULTS.values() for mode in fault.modes]
     cells = [run_cell(setup, fault, mode, engine) for setup, fault, mode in progress(work, "Matrix")]
-    study = Study(framework, runs, list(setups), cells)
-    return study
+    confirmations.remember([*runs, *(cell.run for cell in cells if cell.run)])
+    return Study(framework, runs, setups, cells)
+
+
+def _run_or_recall(file: LabFile, engine: Engine) -> LabRun:
+    """A bundled lab that needs Java or a database server is shown from its recording, and named as such."""
+    run = run_lab(file, engine)
+    history = confirmations.recorded(file) if run.verdict == "skipped" else None
+    return judge(file, history, "recording") if history else run

@@ -22,6 +22,7 @@ INK, GREY, RED = "#1f2933", "#52606d", "#b42318"
 PADDING = 9
 
 _SANS, _MONO = "Helvetica,Arial,sans-serif", "Menlo,Consolas,Liberation Mono,monospace"
+_TABLE = '<table border="0" cellpadding="0" cellspacing="0">'
 _ARROWHEAD = 10
 _WORDS = re.compile(r"[^\s\u2e80-\uffff]+[，。：；、）]?\s*|[\u2e80-\uffff][，。：；、）]?\s*|\s+")
 
@@ -36,6 +37,7 @@ class Line(NamedTuple):
     mono: bool = False
     marks: tuple[int, ...] = ()  # numbered badges in front
     bullet: str = ""
+    centred: bool = False
 
     @property
     def height(self) -> int:
@@ -66,15 +68,18 @@ def wrapped(lines: Sequence[Line], width: float) -> list[Line]:
     for line in lines:
         room, row, first = width - 2 * PADDING - line.indent, "", True
         words = _WORDS.findall(visible(line.text))
-        for piece in (
-            part for word in words for part in (word if line.width(word.rstrip()) > room else [word])
-        ):
+        for piece in (piece for word in words for piece in _pieces(word, line, room)):
             if row and line.width(row + piece.rstrip()) > room:
                 rows.append(_row(line, row, first))
                 row, first = "", False
             row += piece
         rows.append(_row(line, row, first))
     return rows
+
+
+def _pieces(word: str, line: Line, room: float) -> list[str]:
+    """A word too long for a row breaks at its capitals, as a class name should."""
+    return re.findall(r".[a-z]{0,9}", word) if line.width(word.rstrip()) > room else [word]
 
 
 def _row(line: Line, text: str, first: bool) -> Line:
@@ -123,7 +128,7 @@ class Canvas:
         """`rows` are lines that already fit."""
         (x, y), (width, height) = at, size
         cells = "".join(_cells(row, round(width - 2 * PADDING)) for row in rows)
-        label = f'<<table border="0" cellpadding="0" cellspacing="0">{cells}</table>>' if rows else ""
+        label = f"<{_TABLE}{cells}</table>>" if rows else ""
         attributes = {key: _plain(value) for key, value in attributes.items() if value}
         self.graph.node(
             self._name(),
@@ -226,11 +231,16 @@ def _cells(row: Line, width: int) -> str:
     ]
     if row.bullet:
         cells.append(cell.format(12, 'align="left"', _font(row._replace(text=row.bullet))))
-    cells.append(cell.format(width - row.indent, 'align="left"', _font(row)))
-    return f'<tr><td><table border="0" cellpadding="0" cellspacing="0"><tr>{"".join(cells)}</tr></table></td></tr>'
+    cells.append(cell.format(width - row.indent, 'align="left"' * (not row.centred), _font(row)))
+    return f"<tr><td>{_TABLE}<tr>{''.join(cells)}</tr></table></td></tr>"
 
 
 def _font(row: Line) -> str:
     text = html.escape(row.text or " ").replace("\\", "\\\\")
     face = f' face="{_MONO}"' if row.mono else ""
-    return f'<font point-size="{row.size}" color="{row.colour}"{face}>{f"<b>{text}</b>" if row.bold else text}</font>'
+    if row.bold:
+        text = f"<b>{text}</b>"
+    elif cell_len(row.text) > len(row.text):
+        # Graphviz sets a lone plain span by its font's own ascent, which drops Chinese onto the next line.
+        text += "<b> </b>"
+    return f'<font point-size="{row.size}" color="{row.colour}"{face}>{text}</font>'

@@ -120,12 +120,13 @@ class _Map:
             top, height, width = top + (height - height_of(rows)) / 2, height_of(rows), _MIDDLE
         left = _LEFT[stage.column]
         self._boxes[stage.id] = _Box(left, top, left + width, top + height)
+        labs = (seen.run.file.name for _, seen in one.facts)
         fill, edge = _COLOURS[stage.owner] if one.facts else ("white", GREY)
         self._canvas.box(
             (left, top), (width, height), rows, fill=fill, edge=edge, penwidth="1.4",
             style="rounded,filled" if one.facts else "rounded,dashed",
             href=self._link(links.to_stage(self._study.framework, stage.id)),
-            tooltip=", ".join(dict.fromkeys(seen.run.file.name for _, seen in one.facts)) or stage.title(self._lang),
+            tooltip=", ".join(dict.fromkeys(labs)) or stage.title(self._lang),
         )  # fmt: skip
 
     def _card(self, one: Surveyed, damage: Damage, rows: list[Line], top: float) -> None:
@@ -170,7 +171,9 @@ class _Map:
         self._canvas.arrow(points, colour, style=style, penwidth="2.4" if path.tone == "flow" else "1.6")
         if path.label:
             line = Line(path.label(self._lang), bold=True, marks=(path.mark,) if path.mark else ())
-            self._canvas.text(((WIDTH - line.width() - line.indent) / 2, start.y - 26), line)
+            along_lane = len(points) == 4
+            centred = (WIDTH - line.width() - line.indent) / 2, start.y - 26
+            self._canvas.text((points[1][0] + 8, points[1][1] - 10) if along_lane else centred, line)
 
     def _foot(self, top: float) -> None:
         survey, lang = self._survey, self._lang

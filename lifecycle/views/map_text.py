@@ -12,9 +12,12 @@ from lifecycle.views.canvas import GREY, RED, Line
 NOT_COVERED = Text("not covered", "未覆盖")
 JARS = "✓"
 KEY = Text(
-    "The request goes down the left and the response comes up the right. Each line in a box was seen in a lab. "
-    "Red cards are faults: what the caller got, then what was left behind. {jars} marks a result confirmed on the real jars.",
-    "请求沿左侧向下，响应沿右侧向上。方框里的每一行都来自实验。红色卡片是故障：先写调用方得到什么，再写留下了什么。{jars} 表示该结果已在真实 jar 上确认。",
+    "The request goes down the left and the response comes up the right. "
+    "Each line in a box was seen in a lab. "
+    "Red cards are faults: what the caller got, then what was left behind. "
+    "{jars} marks a result confirmed on the real jars.",
+    "请求沿左侧向下，响应沿右侧向上。方框里的每一行都来自实验。"
+    "红色卡片是故障：先写调用方得到什么，再写留下了什么。{jars} 表示该结果已在真实 jar 上确认。",
 )
 
 
@@ -22,7 +25,8 @@ def provenance(study: Study, lang: Lang) -> str:
     ran = [run for run in (*study.runs, *(cell.run for cell in study.cells)) if run and run.turns]
     labs = sum(bool(run.turns) for run in study.runs)
     return Text(
-        "Drawn from {labs:,} labs and {cells:,} matrix cells. The real jars confirmed {confirmed:,} of these runs.",
+        "Drawn from {labs:,} labs and {cells:,} matrix cells. "
+        "The real jars confirmed {confirmed:,} of these runs.",
         "依据 {labs:,} 个实验和 {cells:,} 个矩阵单元格绘制，其中 {confirmed:,} 次运行已在真实 jar 上确认。",
     )(lang, labs=labs, cells=len(ran) - labs, confirmed=sum(map(study.confirmed, ran)))
 

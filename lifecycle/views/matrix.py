@@ -20,7 +20,8 @@ FAULT, MODE, ANOMALY = Text("Fault", "故障"), Text("Mode", "模式"), Text("An
 GRID_KEY = Text(
     "ok: the caller gets an answer and nothing is left behind. err: the caller gets an error or cancels, "
     "and nothing is left behind. -: the fault cannot reach this set-up.",
-    "ok：调用方得到回答，且没有留下问题。err：调用方得到错误或主动取消，且没有留下问题。-：该故障不适用于这套配置。",
+    "ok：调用方得到回答，且没有留下问题。err：调用方得到错误或主动取消，且没有留下问题。"
+    "-：该故障不适用于这套配置。",
 )
 
 

@@ -25,8 +25,8 @@ STATES = {
     "open": Text("never ended", "未结束"),
 }
 SHAPE_KEY = Text(
-    "Memory is written U (question), A (answer), C (tool call), T (tool result) and S (system).",
-    "记忆的写法：U（问题）、A（回答）、C（工具调用）、T（工具结果）、S（系统消息）。",
+    "Messages are written U (question), A (answer), C (tool call), T (tool result) and S (system).",
+    "消息的写法：U（问题）、A（回答）、C（工具调用）、T（工具结果）、S（系统消息）。",
 )
 
 
@@ -56,26 +56,29 @@ def ends(items: Sequence[T], most: int = 24) -> list[T | int]:
 
 def entry(plain: Record) -> str:
     """A message, or a key with its value."""
-    return ", ".join(f"{key}: {_value(value)}" for key, value in plain.items())
+    return ", ".join(f"{key}: {value(item)}" for key, item in plain.items())
 
 
-def _value(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{{{entry(value)}}}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
-    return "null" if value is None else clipped(str(value)) or '""'
+def value(plain: Any) -> str:
+    if isinstance(plain, dict):
+        return f"{{{entry(plain)}}}"
+    if isinstance(plain, list):
+        items = ("..." if isinstance(item, int) else item for item in ends(list(map(value, plain))))
+        return f"[{', '.join(items)}]"
+    if isinstance(plain, bool):
+        return str(plain).lower()
+    return "null" if plain is None else clipped(str(plain)) or '""'
 
 
 def shape(memory: dict[str, list[Record]] | None, lang: Lang) -> str:
-    """What memory holds, one letter to a message. Conversations after the first are named."""
+    """What memory holds, one letter to a message. Several conversations are named."""
     if memory is None:
         return "?"
-    shapes: list[str] = []
+    shapes, named = [], len(memory) > 1
     for conversation, messages in memory.items():
         letters = ["C" if "tool_calls" in message else next(iter(message))[0].upper() for message in messages]
         text = " ".join(f"..{item}.." if isinstance(item, int) else item for item in ends(letters, 8))
-        shapes.append(f"{conversation[:12]}: {text}" if shapes else text)
+        shapes.append(f"{conversation[:12]}: {text}" if named else text)
     return "; ".join(shapes) or Text("nothing", "空")(lang)
 
 
@@ -87,6 +90,8 @@ def duration(seconds: float, lang: Lang) -> str:
 
 def caller(record: Record, lang: Lang) -> str:
     """What the caller got, in a word."""
+    if "endless-tool-loop" in record["anomalies"]:
+        return Text("never returns", "永不返回")(lang)  # the error is the lab's own way to stop it
     return str(record["error"] or STATES[record["outcome"]](lang)).rpartition("$")[2]
 
 

@@ -48,14 +48,26 @@ def draw_sequence(run: LabRun, lang: Lang = "en") -> str:
     width = spacing * max(len(lanes), 1)
     canvas = Canvas(phrases.title(run.file, lang))
     head = wrapped(
-        [Line(phrases.clipped(phrases.title(run.file, lang)), 22, bold=True), Line(run.file.name, 13, GREY)],
+        [
+            Line(phrases.clipped(phrases.title(run.file, lang)), 22, bold=True),
+            Line(run.file.name, 13, GREY),
+            Line(phrases.SHAPE_KEY(lang), 13, GREY),
+        ],
         width,
     )
     canvas.box((0, 0), (width, height_of(head)), head)
     top = height_of(head) + 8
     names = {
         lane: wrapped(
-            [Line(_NAMES[lane](lang) if lane in _NAMES else phrases.clipped(lane, 60), 13, bold=True)], 204
+            [
+                Line(
+                    _NAMES[lane](lang) if lane in _NAMES else phrases.clipped(lane, 60),
+                    13,
+                    bold=True,
+                    centred=True,
+                )
+            ],
+            204,
         )
         for lane in lanes
     }
@@ -80,7 +92,11 @@ def _draw(canvas: Canvas, step: _Step, x: dict[str, float], y: float, width: flo
         return height_of(rows) + 10
     start, end = x[step.start], x[step.end]
     left = min(start, end)
-    rows = wrapped([Line(step.text, 13, step.colour)], max(abs(end - start), 204)) if step.text else []
+    rows = (
+        wrapped([Line(step.text, 13, step.colour, centred=start == end)], max(abs(end - start), 204))
+        if step.text
+        else []
+    )
     height = height_of(rows) - 8 if rows else 6
     if start == end:
         canvas.box((left - 102, y + 2), (204, height + 2), rows, fill="#fffbea", edge=step.colour)

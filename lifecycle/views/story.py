@@ -25,7 +25,7 @@ class Section(NamedTuple):
     lines: list[Line]
 
 
-_PARTS = {
+PARTS = {
     "prompt": Text("Prompt", "Prompt"),
     "options": Text("options", "options"),
     "context": Text("context", "上下文"),
@@ -102,7 +102,7 @@ def _changes(log: TurnLog, lang: Lang) -> Iterator[Line]:
             continue
         yield Line(0, visit.advisor, _conduct(visit, lang))
         for change in visit.changes:
-            yield Line(1, _WAYS[change.way](lang, part=_PARTS[change.part](lang)), tone="quiet")
+            yield Line(1, _WAYS[change.way](lang, part=PARTS[change.part](lang)), tone="quiet")
             yield from _entries(2, change.removed, lang, "- ", "bad")
             yield from _entries(2, change.added, lang, "+ ", "good")
 

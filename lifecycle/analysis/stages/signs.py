@@ -69,9 +69,15 @@ def maps_merge(t: TurnRun) -> object:
 
 
 def client_options_dropped(t: TurnRun) -> object:
-    default = t.log.lab.client.options
-    limited = default and default.max_tokens and t.log.turn.options
-    return limited and any("max_tokens" not in sent.request.options for sent in t.log.exchanges)
+    default, given = t.log.lab.client.options, t.log.turn.options
+    if not (default and given and t.log.exchanges):
+        return False
+    sent = t.log.exchanges[0].request.options
+    values = (
+        (getattr(default, key), getattr(given, key), sent.get(key))
+        for key in schema.OptionValues.__struct_fields__
+    )
+    return any(theirs is None and ours not in (None, used) for ours, theirs, used in values)
 
 
 def messages_in_order(t: TurnRun) -> object:

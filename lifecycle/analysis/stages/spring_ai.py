@@ -23,7 +23,8 @@ _DOWN = (
             Fact(
                 1,
                 Text(
-                    "Collects text, params, messages, options, advisors and tools. Nothing runs until the response is read.",
+                    "Collects text, params, messages, options, advisors and tools. "
+                    "Nothing runs until the response is read.",
                     "只收集文本、参数、消息、options、Advisor 和工具。读取响应之前什么都不执行。",
                 ),
                 s.nothing_runs_unread,
@@ -86,7 +87,8 @@ _DOWN = (
         faults=("template-error",),
         more_faults=("braces-in-question",),
         endings=Text(
-            "An error is thrown from call() or stream() itself, before any advisor runs or anything is stored.",
+            "An error is thrown from call() or stream() itself, before any advisor runs or anything is "
+            "stored.",
             "错误由 call() 或 stream() 直接抛出，此时没有 Advisor 执行，也没有任何写入。",
         ),
     ),
@@ -366,7 +368,8 @@ _UP = (
         faults=("no-finish-reason", "stream-broken"),
         more_faults=("malformed-answer", "finish-unknown", "error-in-stream", "empty-answer"),
         endings=Text(
-            "Bad JSON and broken connections are errors and are not retried. An early clean close is success.",
+            "Bad JSON and broken connections are errors and are not retried. "
+            "An early clean close is success.",
             "非法 JSON 和连接中断是错误，且不重试。提前正常关闭则算成功。",
         ),
     ),
@@ -435,7 +438,8 @@ _UP = (
             "wrong-argument-type",
         ),
         endings=Text(
-            "An unchecked exception becomes the tool's result. A checked one, or a bad call, aborts the request.",
+            "An unchecked exception becomes the tool's result. "
+            "A checked one, or a bad call, aborts the request.",
             "非受检异常会变成工具的结果。受检异常或错误的调用则终止请求。",
         ),
     ),
@@ -530,7 +534,7 @@ _UP = (
         layer=_CLIENT,
         shared_code=False,
         title=Text("Response wrapping", "响应的层层包装"),
-        java="ChatClientResponse > ChatResponse > Generation",
+        java="ChatClientResponse, ChatResponse, Generation",
         facts=(
             Fact(
                 9,
