@@ -82,8 +82,12 @@ public final class SafeRetryAdvisor implements StreamAdvisor {
         () -> {
           AtomicBoolean begun = new AtomicBoolean();
           ChatClientRequest watched = watchTools(request, begun);
-          // A chain is used up by running it, so each attempt takes a copy.
-          return Flux.defer(() -> chain.copy(this).nextStream(watched))
+          // Running a chain uses it up, so retries take a copy. The first attempt does not: it
+          // would
+          // leave the model in the chain for a second subscriber to reach past every outer advisor.
+          AtomicBoolean used = new AtomicBoolean();
+          return Flux.defer(
+                  () -> (used.getAndSet(true) ? chain.copy(this) : chain).nextStream(watched))
               .doOnNext(chunk -> begun.set(true))
               .retryWhen(
                   Retry.from(

@@ -40,7 +40,8 @@ class SafeRetryAdvisor(Advisor):
             request = replace(request, options=replace(request.options, tools=tools))
         for retries in count():
             try:
-                with closing(chain.after(self).stream(request, scope)) as chunks:
+                # The first attempt uses up the chain itself, so that a second read cannot reach the model.
+                with closing((chain.after(self) if retries else chain).stream(request, scope)) as chunks:
                     for chunk in chunks:
                         begun = True
                         yield chunk

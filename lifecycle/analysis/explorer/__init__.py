@@ -1,0 +1,123 @@
+"""Searching a set-up for the failures that nobody scripted."""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from contextlib import closing
+from typing import Any
+
+from msgspec import Struct
+
+from lifecycle.analysis.anomalies import ANOMALIES
+from lifecycle.analysis.explorer.advice import Advice, advise, summed
+from lifecycle.analysis.explorer.causes import Cause
+from lifecycle.analysis.explorer.explaining import explained, trigger_of
+from lifecycle.analysis.explorer.search import Bounds, Coverage, Progress, Search
+from lifecycle.analysis.explorer.shots import Scene, flattened, run_scene
+from lifecycle.analysis.explorer.shrinking import shrink
+from lifecycle.analysis.reduction import copied
+from lifecycle.analysis.runs import run_lab
+from lifecycle.analysis.scenes import healthy_lab
+from lifecycle.chain.advisor_chain import Mode
+from lifecycle.core.errors import InputError
+from lifecycle.core.text import Text
+from lifecycle.engines import Engine
+from lifecycle.engines.twin.engine import Twin
+from lifecycle.lab.files import LabFile, generated
+from lifecycle.lab.schema import Lab
+
+__all__ = ["Advice", "Bounds", "Coverage", "Discovery", "Exploration", "explore"]
+
+
+class Discovery(Struct, kw_only=True):
+    """One cause of one anomaly."""
+
+    anomaly: str
+    lab: Lab  # the smallest that shows it; its `title` and `about` explain it
+    own_order: bool  # false if it takes another order than the user's
+    ways: list[tuple[Mode, Text]]  # the faults that led to it, the lab's own first
+    remedies: list[Advice]
+    confirmed: bool | None = None  # None if no second engine ran it
+
+
+class Exploration(Struct, frozen=True):
+    engine: str  # the one that searched
+    bounds: Bounds
+    coverage: Coverage
+    # Each mode in which the set-up fails with no fault at all, and the error. Little lies behind that.
+    failing: dict[Mode, str]
+    findings: list[Discovery]
+
+
+def _quietly(items: Iterable[Any], description: str, total: int) -> Iterable[Any]:
+    return items
+
+
+def explore(
+    setup: LabFile,
+    *,
+    executor: Executor | None = None,
+    bounds: Bounds = Bounds(),  # noqa: B008 (frozen)
+    confirm_on: Engine | None = None,
+    progress: Progress = _quietly,
+) -> Exploration:
+    """Search on the twin, on any executor or in this thread, and run the results again on `confirm_on`.
+
+    A set-up that the twin does not model is searched on `confirm_on` itself, in this thread.
+    """
+    lab = flattened(setup.lab)
+    engine: Engine
+    with closing(Twin(spans=False)) as engine:
+        if confirm_on and run_lab(generated(healthy_lab(lab, "call"), ""), engine).verdict == "skipped":
+            engine, executor = confirm_on, None
+        failing = _clean_errors(lab, setup.name, engine)
+        search = Search(lab, engine, executor, progress)
+        search.run(bounds)
+        findings = _findings(search)
+    for finding in progress(findings, "Confirming", len(findings)) if confirm_on else ():
+        for claim in (finding, *finding.remedies):
+            assert confirm_on
+            verdict = run_lab(generated(claim.lab, finding.anomaly), confirm_on).verdict
+            claim.confirmed = None if verdict == "skipped" else verdict == "passed"
+    return Exploration(engine.name, bounds, search.coverage, failing, findings)
+
+
+def _clean_errors(lab: Lab, name: str, engine: Engine) -> dict[Mode, str]:
+    errors: dict[Mode, str] = {}
+    for mode in ("call", "stream"):
+        run = run_lab(generated(healthy_lab(lab, mode), name), engine)
+        if run.problems:
+            raise InputError("\n".join(run.problems))
+        if error := run.turns[0].log.ended.error:
+            errors[mode] = f"{error[-1].type}: {error[-1].message}"
+    return errors
+
+
+def _findings(search: Search) -> list[Discovery]:
+    ways = search.ways()
+    jobs = [(cause, scene) for cause, scenes in ways.items() for scene in scenes]
+    advice: dict[Cause, list[Advice]] = {cause: [] for cause in ways}
+    for (cause, _), (tried, runs) in search.each(advise, jobs, "Trying remedies", len(jobs), size=2):
+        search.coverage.runs += runs
+        advice[cause] += tried
+    findings = []
+    jobs = [(cause, scenes[0]) for cause, scenes in ways.items()]
+    for (cause, scene), (lab, runs) in search.each(_smallest, jobs, "Shrinking", len(jobs), size=1):
+        search.coverage.runs += runs
+        findings.append(
+            Discovery(
+                anomaly=cause.anomaly,
+                lab=copied(lab),
+                own_order=not scene.order,
+                ways=[(one.mode, trigger_of(one)) for one in ways[cause]],
+                remedies=summed(advice[cause]),
+            )
+        )
+    return sorted(findings, key=lambda one: (not one.own_order, list(ANOMALIES).index(one.anomaly)))
+
+
+def _smallest(setup: Lab, way: tuple[Cause, Scene], engine: Engine) -> tuple[Lab, int]:
+    cause, scene = way
+    run = run_scene(setup, scene, engine)
+    assert run, "it has run before"
+    run, runs = shrink(run, cause, engine)
+    return explained(cause, scene, run), 1 + runs
