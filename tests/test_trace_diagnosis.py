@@ -142,6 +142,13 @@ def test_an_agents_typed_http_attributes_are_read():
     assert of(recorded)[0].findings == [Finding("hidden-retries", "seen", "500")]
 
 
+def test_another_librarys_model_span_without_a_response_is_not_called_cancelled():
+    model = next(span for span in spans("call-clean") if span["name"].startswith("chat"))
+    asked = [one for one in model["attributes"] if not re.match(r"gen_ai\.(response|usage)", one["key"])]
+    (request,) = of([{**model, "parentSpanId": "", "attributes": asked}])
+    assert (request.findings, request.unknown) == ([], ["no-http", "no-client"])
+
+
 def test_each_lab_fails_as_its_trace_did(twin):
     files = [[TRACES / name] for name in TRUTH] + [[TRACES / "chains" / "default.pb.gz"]]
     requests = [request for paths in files for request in diagnose(paths) if request.findings]

@@ -71,6 +71,8 @@ SAVED = {
     "indented": codecs.BOM_UTF8 + b"\r\n" + indented(otlp(spans(TWO))).replace(b"\n", b"\r\n"),
     "indented by nothing": indented(otlp(spans(TWO)), 0),
     "through jq": b"".join(indented(json.loads(one)) for one in LINES.splitlines()),
+    "through jq -s": indented([json.loads(one) for one in LINES.splitlines()]),
+    "numbers as text": LINES.replace(b'"code":2', b'"code":"2"'),
     "with metrics and logs": b'{"resourceMetrics":[{}]}\n' + LINES + b'{"resourceLogs":[]}\n',
     "protobuf's JSON mapping": line([protobuf_json(span) for span in spans(TWO)]),
     "Tempo": indented({"batches": otlp(spans(TWO))["resourceSpans"]}),

@@ -16,8 +16,8 @@ Time = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Micros = Annotated[int, Meta(ge=0, le=2**52)]
 Scalar = str | bool | int | float | None
 
-_SERVER = (2, "SPAN_KIND_SERVER")
-_ERROR = (2, "STATUS_CODE_ERROR")
+_SERVER = (2, "2", "SPAN_KIND_SERVER")
+_ERROR = (2, "2", "STATUS_CODE_ERROR")
 _BASE64_ID = re.compile(r"[A-Za-z0-9+/]{22}==")
 _ZIPKIN_TYPE = re.compile(r'"exception\.type":"([\w.$]+)"')
 
@@ -91,7 +91,7 @@ class _ZipkinSpan(_Part, frozen=True):
     kind: str | None = None
     shared: bool = False
     timestamp: Micros = 0
-    duration: Micros = 0
+    duration: Micros | None = None  # none, if the span never ended
     tags: dict[str, str] = {}
     annotations: tuple[_Annotation, ...] = ()
 
@@ -133,13 +133,18 @@ class _Export(_Part, frozen=True):
 
 # Not strict, because OTLP writes 64-bit numbers as strings. Zipkin's API gives a list for each trace.
 _DECODER = msgspec.json.Decoder(_Export | list[_ZipkinSpan | list[_ZipkinSpan]], strict=False)
+_LIST_DECODER = msgspec.json.Decoder(tuple[_Export, ...], strict=False)
+_LIST_OF_EXPORTS = re.compile(rb'\s*\[\s*\{\s*"(?:resourceSpans|batches|data|traceID)"')  # as `jq` makes
 
 
 def read_json(data: bytes, into: Traces) -> None:
-    """Adds the spans of one JSON export, by trace id. A damaged export adds nothing."""
+    """Adds the spans of one JSON export, by trace id."""
     try:
-        export = _DECODER.decode(data)
-        if isinstance(export, list):
+        export = (_LIST_DECODER if _LIST_OF_EXPORTS.match(data) else _DECODER).decode(data)
+        if isinstance(export, tuple):
+            for part in export:
+                _export(part, into)
+        elif isinstance(export, list):
             for item in export:
                 _zipkin(item if isinstance(item, list) else [item], into)
         elif data[:4].strip() != b"{}":  # an export with no spans
@@ -222,7 +227,7 @@ def _zipkin(spans: list[_ZipkinSpan], into: Traces) -> None:
             continue  # a server's half of the caller's span, under the same id
         tags, start = raw.tags, raw.timestamp * 1000
         span = span_of(
-            raw.id, raw.parent_id or "", start, start + raw.duration * 1000, raw.kind == "SERVER", tags
+            raw.id, raw.parent_id or "", start, start + (raw.duration or 0) * 1000, raw.kind == "SERVER", tags
         )
         if "error" in tags:
             text = next((note.value for note in raw.annotations if '"exception.' in note.value), "")

@@ -54,6 +54,8 @@ def span_of(id: str, parent: str, start: int, end: int, server: bool, attributes
         return Span(id, parent, start, end, "server")
     if get("gen_ai.operation.name") == "chat":
         finish = get("gen_ai.response.finish_reasons", "").strip('[]"').upper()
+        if not finish and "gen_ai.response.model" not in attributes:
+            finish = "?"  # Spring AI always writes that key. Another library's silence proves nothing.
         answered = finish or get("gen_ai.response.id")
         model, tokens = (
             get("gen_ai.request.model", "?"),
