@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from lifecycle.analysis.anomalies import ANOMALIES
 from lifecycle.analysis.faults import FAULTS, Fault
 from lifecycle.analysis.runs import LabRun, run_lab
 from lifecycle.analysis.scenes import NotApplicable, healthy_lab
@@ -15,7 +16,7 @@ from lifecycle.lab.checks import problems
 from lifecycle.lab.expectations import lab_mistakes
 from lifecycle.lab.files import LabFile, generated
 
-Status = Literal["ran", "not-applicable", "skipped", "broken"]
+Status = Literal["ran", "not-applicable", "skipped", "broken", "unreachable", "timed-out"]
 
 
 class Cell(Struct, frozen=True):
@@ -32,6 +33,14 @@ class Cell(Struct, frozen=True):
     @property
     def anomalies(self) -> list[str]:
         return self.run.anomalies if self.run else []
+
+    @property
+    def unknown(self) -> list[str]:
+        """The anomalies that were neither found nor ruled out."""
+        if not (self.run and self.run.turns):
+            return [] if self.status == "not-applicable" else list(ANOMALIES)
+        undecided = {name for turn in self.run.turns for name in turn.record.get("unknown", ())}
+        return [name for name in ANOMALIES if name in undecided and name not in self.anomalies]
 
 
 def setup_name(setup: LabFile) -> str:
@@ -62,7 +71,7 @@ def cell_labs(setups: Iterable[LabFile]) -> Iterator[LabFile]:
 def run_cell(setup: LabFile, fault: Fault, mode: Mode, engine: Engine) -> Cell:
     file = cell_lab(setup, fault, mode)
     run = run_lab(file, engine) if file else None
-    if run is None or not _reached(fault, run):
+    if run is None or not reached(fault, run):
         return Cell(fault.name, mode, setup_name(setup), "not-applicable")
     status: Status = run.verdict if run.verdict in ("skipped", "broken") else "ran"
     return Cell(fault.name, mode, setup_name(setup), status, run)
@@ -75,7 +84,7 @@ def run_matrix(setups: Iterable[LabFile], engine: Engine) -> Iterator[Cell]:
                 yield run_cell(setup, fault, mode, engine)
 
 
-def _reached(fault: Fault, run: LabRun) -> bool:
+def reached(fault: Fault, run: LabRun) -> bool:
     """A fault that never fired says nothing about the set-up: it is neither cured nor broken."""
     if not run.turns:
         return True

@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from lifecycle.analysis.runs import exit_code, run_lab
 from lifecycle.cli import common
-from lifecycle.engines import open_engine
+from lifecycle.engines import DEEPSEEK, open_engine
 from lifecycle.lab import files
 from lifecycle.views import terminal
 from lifecycle.views.data import labs_json
@@ -25,6 +25,12 @@ def command(
     framework: common.FrameworkOption = "spring-ai",
     database: common.DatabaseOption = None,
     classpath: common.ClasspathOption = None,
+    live: Annotated[
+        bool, Option("--live", help="Send turns that have no script to --base-url, with DEEPSEEK_API_KEY.")
+    ] = False,
+    base_url: Annotated[
+        str, Option(metavar="URL", envvar="DEEPSEEK_BASE_URL", help="Where --live sends them.")
+    ] = DEEPSEEK,
     otlp: Annotated[
         str | None, Option(metavar="URL", help="Send the spans to this OTLP/HTTP viewer.")
     ] = None,
@@ -40,7 +46,8 @@ def command(
     if junit:
         check_replaceable(junit)
     runs = []
-    with open_engine(engine, databases=database or (), classpath=classpath) as running:
+    endpoint = base_url if live else None
+    with open_engine(engine, databases=database or (), classpath=classpath, live=endpoint) as running:
         for lab in labs:
             runs.append(run := run_lab(lab, running))
             if not json:

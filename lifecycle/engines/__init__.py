@@ -1,14 +1,16 @@
 """Engines run a lab and return its history. They judge nothing."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Literal, Protocol
 
+from lifecycle.core.errors import InputError
 from lifecycle.engines.databases import Databases
 from lifecycle.lab.history import History
 from lifecycle.lab.schema import Lab
 
 EngineName = Literal["twin", "jvm"]
+DEEPSEEK = "https://api.deepseek.com"
 
 
 class Engine(Protocol):
@@ -22,18 +24,32 @@ class Engine(Protocol):
 
 @contextmanager
 def open_engine(
-    name: EngineName = "twin", *, databases: Sequence[str] = (), classpath: str | None = None
+    name: EngineName = "twin",
+    *,
+    databases: Sequence[str] = (),
+    classpath: str | None = None,
+    live: str | None = None,
 ) -> Iterator[Engine]:
-    """`databases` are URLs for the `sql` store. `classpath` holds the classes of `java` advisors."""
+    """`databases` are URLs for the `sql` store. `classpath` holds the classes of `java` advisors.
+
+    With `live`, a base URL, turns that have no script go there, with the key in DEEPSEEK_API_KEY.
+    """
     engine: Engine
-    with closing(Databases(databases)) as servers:
+    with ExitStack() as opened:
+        servers = opened.enter_context(closing(Databases(databases)))
         if name == "jvm":
+            if live is not None:
+                raise InputError("--live runs on the twin. Leave out --engine jvm.")
             from lifecycle.engines.jvm.engine import Jvm
 
             engine = Jvm(servers, classpath)
         else:
             from lifecycle.engines.twin.engine import Twin
 
-            engine = Twin(servers)
-        with closing(engine):
-            yield engine
+            if live is None:
+                engine = Twin(servers)
+            else:
+                from lifecycle.engines.live import Endpoint
+
+                engine = Twin(servers, provider=opened.enter_context(closing(Endpoint(live))).provider)
+        yield opened.enter_context(closing(engine))
