@@ -7,8 +7,11 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
+from lifecycle.analysis.report import bundled_report
 from lifecycle.cli import main
 from lifecycle.engines import open_engine
+from lifecycle.views.output import write_files
+from lifecycle.views.report import report_files
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -49,6 +52,18 @@ def databases():
     if not urls:
         pytest.skip("needs database URLs in LIFECYCLE_TEST_DATABASES")
     return urls
+
+
+@pytest.fixture(scope="session")
+def report(twin):
+    return bundled_report(twin)
+
+
+@pytest.fixture(scope="session")
+def report_folder(report, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reports")
+    write_files(report_files(report, folder))
+    return folder
 
 
 class Result(NamedTuple):

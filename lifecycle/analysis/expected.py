@@ -13,6 +13,8 @@ from lifecycle.core.errors import InputError
 from lifecycle.lab.files import LabFile, home
 from lifecycle.lab.record import Record, reworded
 
+_KEPT = ("outcome", "status", "error", "text", "waits", "stalled", "memory", "anomalies", "unknown")
+
 
 class ExpectedCell(Struct, omit_defaults=True):
     setup: str
@@ -71,7 +73,7 @@ def check(cells: Sequence[Cell], expected: ExpectedMatrix) -> Check:
     faults = {cell.fault for cell in expected.cells}
     agreed, differences, unchecked = 0, [], []
     for cell in cells:
-        if cell.status == "skipped" or cell.fault not in faults:
+        if cell.status in ("skipped", "unreachable") or cell.fault not in faults:
             unchecked.append(cell.name)
             continue
         found = list(_differences(cell, saved.get(("" if single else cell.setup, cell.fault, cell.mode))))

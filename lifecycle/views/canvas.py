@@ -93,7 +93,7 @@ def height_of(rows: Sequence[Line]) -> int:
 
 
 class Canvas:
-    def __init__(self, title: str) -> None:
+    def __init__(self) -> None:
         self._count = 0
         self.graph = graphviz.Digraph(
             "lifecycle",
@@ -103,7 +103,6 @@ class Canvas:
                 "bgcolor": "white",
                 "pad": "0.25",
                 "outputorder": "edgesfirst",
-                "tooltip": _plain(title),
                 "id": "drawing",
             },
             node_attr={

@@ -13,8 +13,8 @@ from lifecycle.lab.record import Record
 def records(run: LabRun) -> list[Record]:
     """Each turn's whole record, spans included."""
     return [
-        turn.record | {"spans": msgspec.to_builtins(turn.log.history.spans(turn.log.index))}
-        for turn in run.turns
+        {**turn.record, "spans": turn.record.get("spans", msgspec.to_builtins(turn.log.history.spans(at)))}
+        for at, turn in enumerate(run.turns)
     ]
 
 
@@ -45,5 +45,7 @@ def cell_json(cell: Cell) -> dict[str, Any]:
         "setup": cell.setup,
         "status": cell.status,
         "anomalies": cell.anomalies,
+        "unknown": cell.unknown,
+        "problems": cell.run.problems if cell.run else [],
         "turns": records(cell.run) if cell.run else [],
     }

@@ -56,7 +56,7 @@ class _Map:
     def __init__(self, study: Study, lang: Lang, page: str | None, counts: Mapping[str, int]) -> None:
         self._study, self._lang, self._page, self._counts = study, lang, page, counts
         self._survey = study.survey
-        self._canvas = Canvas(self._survey.catalogue.title(lang))
+        self._canvas = Canvas()
         self._boxes: dict[str, _Box] = {}
 
     def draw(self) -> str:

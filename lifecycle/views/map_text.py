@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from lifecycle.analysis.anomalies import ANOMALIES
+from lifecycle.analysis.faults import FAULTS
 from lifecycle.analysis.stages.survey import Damage, Outcome, Surveyed
 from lifecycle.analysis.study import Study
 from lifecycle.core.text import Lang, Text
@@ -49,7 +50,8 @@ def stage_lines(surveyed: Surveyed, study: Study, lang: Lang) -> Iterator[Line]:
 def damage_lines(damage: Damage, study: Study, lang: Lang, counts: Mapping[str, int]) -> Iterator[Line]:
     outcomes = damage.outcomes
     confirmed = all(study.confirmed(outcome.run) for outcome in outcomes)
-    yield Line(damage.summary(lang), bold=True, bullet=JARS * confirmed)
+    summary = (FAULTS[damage.name].meaning if counts.get(damage.name) else None) or damage.summary
+    yield Line(summary(lang), bold=True, bullet=JARS * confirmed)
     for text in _by_mode(outcomes, lambda outcome: _got(outcome, lang), always=len(outcomes) == 1):
         yield Line(text, 13, GREY)
     if any(outcome.anomalies for outcome in outcomes):

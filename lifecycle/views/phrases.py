@@ -19,6 +19,8 @@ STATES = {
     "skipped": Text("skipped", "跳过"),
     "unchecked": Text("unchecked", "未校验"),
     "not-applicable": Text("not applicable", "不适用"),
+    "unreachable": Text("not reachable from outside", "无法从外部触发"),
+    "timed-out": Text("still waiting at the limit", "到时限仍在等待"),
     "ok": Text("success", "成功"),
     "error": Text("error", "错误"),
     "cancelled": Text("cancelled", "已取消"),
@@ -96,7 +98,8 @@ def caller(record: Record, lang: Lang) -> str:
 
 
 def waited(record: Record) -> float:
-    return float(sum(record["waits"] or ()) + (record["stalled"] or 0))
+    """An application's waits cannot be seen, so its caller's clock stands for them."""
+    return float(record["seconds"] if record["waits"] is None else sum(record["waits"]) + record["stalled"])
 
 
 def reply(exchange: ev.Exchange, lang: Lang) -> str:

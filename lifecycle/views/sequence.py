@@ -46,7 +46,7 @@ def draw_sequence(run: LabRun, lang: Lang = "en") -> str:
     spacing = max(220, 1100 // max(len(lanes), 1))
     x = {lane: spacing * (at + 0.5) for at, lane in enumerate(lanes)}
     width = spacing * max(len(lanes), 1)
-    canvas = Canvas(phrases.title(run.file, lang))
+    canvas = Canvas()
     head = wrapped(
         [
             Line(phrases.clipped(phrases.title(run.file, lang)), 22, bold=True),

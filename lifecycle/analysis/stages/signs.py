@@ -121,6 +121,11 @@ def window_is_full(t: TurnRun) -> object:
     return before + len(t.log.written) > sum(map(len, t.log.ended.memory.values())) == t.log.lab.memory.window
 
 
+def stores_the_aggregate(t: TurnRun) -> object:
+    wholes = [reply.text for reply in t.log.exchanges if len(reply.chunks) > 1]
+    return answered(t) and any(message.text in wholes for _, message in t.log.written)
+
+
 def afters_in_reverse(t: TurnRun) -> object:
     return len(_marks(t, ".after")) > 1 and _marks(t, ".before") == _marks(t, ".after")[::-1]
 

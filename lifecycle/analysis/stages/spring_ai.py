@@ -495,7 +495,7 @@ _UP = (
                     "stream: stores the aggregate, and only on completion",
                     "stream：只在正常完成时存入聚合结果",
                 ),
-                s.on("stream", s.in_order("http", "memory.write")),
+                s.on("stream", s.stores_the_aggregate),
             ),
         ),
         faults=("answer-write-fails",),

@@ -23,7 +23,7 @@ from lifecycle.views.map import draw_map
 from lifecycle.views.output import MARK, visible
 from lifecycle.views.report import chapters, claims, comparison
 from lifecycle.views.report.blocks import Paragraph
-from lifecycle.views.report.panels import run_panel, stage_panel
+from lifecycle.views.report.panels import cell_panel, run_panel, stage_panel
 
 _WORDS = {
     "map": Text("Map", "地图"),
@@ -83,18 +83,13 @@ def _content(report: Report, lang: Lang) -> dict[str, Any]:
     for study in report.studies:
         for one in study.survey.stages:
             panels[links.to_stage(study.framework, one.stage.id)] = stage_panel(one, study, lang)
-        compared = [row.cells[study.framework] for row in report.comparison]
-        replays = [(links.to_lab(run.file), run, links.replay_lab(run.file)) for run in study.runs] + [
-            (
-                links.to_cell(study.framework, cell),
-                cell.run,
-                links.replay_cell(study.setups[cell.setup], cell) if cell.setup in study.setups else "",
-            )
-            for cell in (*study.cells, *compared)
-            if cell.run
-        ]
-        for address, run, replay in replays:
-            panels[address] = run_panel(run, study, report.remedies.get(run.file.digest, []), replay, lang)
+        for run in study.runs:
+            trials = report.remedies.get(run.file.digest, [])
+            panels[links.to_lab(run.file)] = run_panel(run, study, trials, links.replay_lab(run.file), lang)
+        for cell in (*study.cells, *(row.cells[study.framework] for row in report.comparison)):
+            if cell.run:
+                trials = report.remedies.get(cell.run.file.digest, [])
+                panels[links.to_cell(study.framework, cell)] = cell_panel(cell, study, trials, lang)
     shared = {"claims": claims.chapter} if report.claims else {}
     if report.comparison:
         shared["comparison"] = comparison.chapter

@@ -5,11 +5,14 @@ from typing import Any
 
 from lifecycle.analysis import releases
 from lifecycle.analysis.anomalies import ANOMALIES
+from lifecycle.analysis.faults import FAULTS
+from lifecycle.analysis.matrix import Cell
 from lifecycle.analysis.remedies import Trial
 from lifecycle.analysis.runs import LabRun
 from lifecycle.analysis.stages.survey import Surveyed
 from lifecycle.analysis.study import Study
 from lifecycle.core.text import Lang, Text
+from lifecycle.lab.frameworks import FRAMEWORKS
 from lifecycle.views import links, map_text, phrases, story, terminal
 from lifecycle.views import matrix as rows
 from lifecycle.views.report.blocks import Block, Code, Heading, Inline, Link, Paragraph, Table
@@ -100,6 +103,16 @@ def run_panel(run: LabRun, study: Study, trials: list[Trial], replay: str, lang:
     }
 
 
+def cell_panel(cell: Cell, study: Study, trials: list[Trial], lang: Lang) -> dict[str, Any]:
+    assert cell.run
+    setup = study.setups.get(cell.setup)  # the comparison's set-up is no file
+    panel = run_panel(cell.run, study, trials, links.replay_cell(setup, cell) if setup else "", lang)
+    summary = Table([[text(lang) for text in phrases.SUMMARY_HEADS], phrases.summary(cell, lang)])
+    fault = FAULTS[cell.fault].summary(lang) if cell.fault in FAULTS else panel["title"]
+    where = phrases.title(setup, lang) if setup else FRAMEWORKS[study.framework].title
+    return panel | {"title": f"{fault} · {where}", "mode": cell.mode, "blocks": [summary, *panel["blocks"]]}
+
+
 def _run_blocks(run: LabRun, study: Study, trials: list[Trial], replay: str, lang: Lang) -> Iterator[Block]:
     if about := phrases.about(run.file, lang):
         yield Paragraph([about])
@@ -123,7 +136,10 @@ def _run_blocks(run: LabRun, study: Study, trials: list[Trial], replay: str, lan
 def _remedy(trial: Trial, lang: Lang) -> list[Inline]:
     return [
         trial.remedy.title(lang),
-        Code(trial.remedy.code or " ".join(trial.edits)),
+        Code(
+            trial.remedy.code
+            or " ".join(edit.removeprefix("+ ") for edit in trial.edits if edit.startswith("+"))
+        ),
         "; ".join(filter(None, [_titles(trial.cures, lang), *(gain(lang) for gain in trial.gains)])),
         _titles(trial.remains, lang),
         "; ".join(filter(None, [_titles(trial.causes, lang), *(cost(lang) for cost in trial.costs)])),

@@ -74,7 +74,7 @@ function grid(filter, counter) {
   const draw = (cell) => {
     if (!cell?.address) return make("small", {}, cell?.caller);
     const left = cell.anomalies.map((name) => make("b", { class: "bad" }, anomalies.get(name)));
-    const caller = make("small", {}, cell.confirmed ? "✓ " : "", cell.caller);
+    const caller = make("small", {}, cell.confirmed ? "✓ " : "", cell.caller.split(/(?=[A-Z])/).map((word) => [word, make("wbr", {})]));
     return make("a", { href: cell.address, class: left.length ? "damaged" : "clean" }, caller, left);
   };
   const rows = [...faults].flatMap(([fault, summary]) =>
@@ -123,7 +123,7 @@ function openPanel(address) {
   close.addEventListener("click", () => dialog.close());
   // A cell's first turn is the healthy one, so it starts folded.
   const columns = sides.map((side) =>
-    make("section", {}, sides.length > 1 && make("h3", {}, side.title), side.blocks.map(block), side.turns?.map((one, at) => turn(one, !isCell || at > 0))),
+    make("section", {}, isCell && make("h3", {}, side.mode), side.blocks.map(block), side.turns?.map((one, at) => turn(one, !isCell || at > 0))),
   );
   dialog.className = panel.turns ? "wide" : "";
   dialog.replaceChildren(make("div", { class: "bar" }, make("h2", { id: "panel-title" }, panel.title), close), make("div", { class: "sides" }, columns));
