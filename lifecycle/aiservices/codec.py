@@ -18,12 +18,16 @@ _LEGACY = "the legacy `function_call` protocol, which LangChain4j also uses for 
 class Said(Struct):
     """A choice's message, or a chunk's delta."""
 
-    content: str | None = None
+    content: str | int | None = None  # Jackson takes a number for text
     reasoning_content: str | None = None
     reasoning: str | None = None
     refusal: str | None = None
     tool_calls: list[Call] | None = None
     function_call: Function | None = None
+
+    @property
+    def text(self) -> str:
+        return "" if self.content is None else str(self.content)
 
     @property
     def thinking(self) -> str | None:
@@ -101,7 +105,7 @@ def answer_of(reply: Reply | None, *, thinking: bool) -> Message:
             if call.id is None:
                 raise Unmodelled(_LEGACY)
             calls.append(ToolCall(call.id, call.function.name, call.function.arguments))
-    return Message("assistant", said.content or None, said.thinking if thinking else None, tuple(calls))
+    return Message("assistant", said.text or None, said.thinking if thinking else None, tuple(calls))
 
 
 class Assembly:
@@ -112,11 +116,11 @@ class Assembly:
         self._thoughts: list[str] = []
         self._calls: dict[int, tuple[str, str, str]] = {}
         self._unnumbered = 0
+        self._latest: tuple[int, str | None, str] = (0, None, "")
 
     def add(self, delta: Said) -> None:
-        self._text.append(delta.content or "")
+        self._text.append(delta.text)
         self._thoughts.append(delta.thinking or "")
-        nameless = False
         for call in delta.tool_calls or ():
             function = call.function or Function()
             if not trim((call.id or "") + (function.name or "")) and function.arguments is None:
@@ -127,11 +131,22 @@ class Assembly:
             at = self._unnumbered if call.index is None else call.index
             # Ids and names are joined too, so a provider that repeats them gets them doubled.
             id, name, arguments = self._calls.get(at, ("", "", ""))
-            name += function.name or ""
-            self._calls[at] = (id + (call.id or ""), name, arguments + (function.arguments or ""))
-            nameless |= bool(function.arguments) and not trim(name)
-        if nameless:
-            # From `PartialToolCall`, which is built whether or not anyone listens for it.
+            self._calls[at] = (
+                id + (call.id or ""),
+                name + (function.name or ""),
+                arguments + (function.arguments or ""),
+            )
+        for call in delta.tool_calls or ():
+            self._announce(call, call.function or Function())
+
+    def _announce(self, call: Call, function: Function) -> None:
+        """`ToolCallBuilder` makes a `PartialToolCall` even if nobody listens. It knows one call only."""
+        index, id, name = self._latest
+        another = call.id is not None and id is not None and id != call.id
+        if (at := index + another if call.index is None else call.index) != index:
+            id, name = None, ""
+        self._latest = (at, call.id if trim(call.id or "") else id, name or trim(function.name or ""))
+        if function.arguments and not self._latest[2]:
             raise illegal_argument("name cannot be null or blank")
 
     def answer(self, *, thinking: bool) -> Message:

@@ -82,7 +82,9 @@ def render(template: str, variables: dict[str, str]) -> str:
             raise illegal_argument(f"Value for the variable '{name}' is missing")
         return variables[name]
 
-    return _not_blank(_PLACEHOLDER.sub(value_of, _not_blank(template, "template")), "text")
+    # Nothing after the last closing pair can match, and searching there would take quadratic time.
+    head, closing, tail = _not_blank(template, "template").rpartition("}}")
+    return _not_blank(_PLACEHOLDER.sub(value_of, head + closing) + tail, "text")
 
 
 def illegal_configuration(message: str) -> JavaError:

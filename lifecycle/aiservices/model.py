@@ -114,8 +114,8 @@ class OpenAiModel:
     def _take(self, chunk: Reply | None, assembly: Assembly, handler: Handler, scope: Scope) -> None:
         _describe(scope, chunk)
         if chunk and chunk.choices and (delta := chunk.choices[0].delta):
-            if delta.content:
-                handler.token(delta.content)
+            if delta.text:
+                handler.token(delta.text)
             if delta.thinking and self._returns:
                 handler.thinking(delta.thinking)
             assembly.add(delta)

@@ -70,9 +70,16 @@ def _list(text: str) -> list[str]:
     if values is None:
         # A preamble, numbering and code fences all become items.
         return [item for line in text.split("\n") if (item := trim(line))]
-    return [
-        v if isinstance(v, str) else json.dumps(v, ensure_ascii=False, separators=(",", ":")) for v in values
-    ]
+    return [value if isinstance(value, str) else _written(value) for value in values]
+
+
+def _written(value: Any) -> str:
+    """JSON as Jackson writes it, with Java's spelling of a double."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{_written(key)}:{_written(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_written, value)) + "]"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else to_string(value)
 
 
 def _person(text: str) -> dict[str, Any] | None:

@@ -10,10 +10,13 @@ from lifecycle.lab import schema
 from lifecycle.lab.binding import Path, suggestion
 from lifecycle.lab.directions import FAULT
 from lifecycle.lab.frameworks import foreign
+from lifecycle.lab.interfaces import call_of
 from lifecycle.lab.schema import Lab
 
 MAX_CHUNKS = 200_000
 MAX_OVERLAP = 64
+MAX_PARAMETERS = 254
+MAX_ANNOTATION = 65_535
 
 Problems = Iterator[tuple[Path, str]]
 
@@ -92,6 +95,14 @@ def _ai_service(lab: Lab) -> Problems:
     for at, turn in enumerate(lab.turns):
         if turn.user is None and client.user is None:
             yield ("turns", at), 'an AI Service method needs a user message. Add "user".'
+        method, arguments = call_of(lab, turn)
+        if len(arguments) > MAX_PARAMETERS:
+            yield ("turns", at), f"a Java method has at most {MAX_PARAMETERS} parameters. Use fewer params."
+        if any(len(text.encode()) > MAX_ANNOTATION for text in (method.system, method.user) if text):
+            yield (
+                ("turns", at),
+                f"an annotation holds at most {MAX_ANNOTATION:,} bytes. Pass the text as a param.",
+            )
         if turn.mode == "stream" and turn.returns != "string":
             yield ("turns", at, "returns"), "a streamed method returns a TokenStream. Use `mode: call`."
         if turn.reads > 1 or (turn.reads == 0 and turn.mode == "call"):

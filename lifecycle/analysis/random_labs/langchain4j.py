@@ -156,9 +156,4 @@ def labs(draw: st.DrawFn, databases: Sequence[Database] = ()) -> Lab:
     for guard in of_kind(lab, schema.OutputGuard):
         guard.attempts = attempts
     lab.turns = draw(few(_TURN.flatmap(lambda turn: turn)))
-    if len(lab.turns) > 1 and draw(pick(False, False, False, True)):
-        for name, turn in zip("ABC", lab.turns, strict=False):
-            turn.name = name
-        cues = few(st.tuples(pick(0, 1, 2), pick("reads", "saves", "http", "memory.read", "ends")), 6)
-        lab.schedule = [f"{'ABC'[turn % len(lab.turns)]} {event}" for turn, event in draw(cues)]
-    return lab
+    return parts.overlapped(draw, lab)

@@ -4,10 +4,6 @@ from collections.abc import Callable
 from typing import Protocol
 
 import httpx
-from opentelemetry.sdk.resources import Resource
-from opentelemetry.sdk.trace import SpanLimits, TracerProvider
-from opentelemetry.sdk.trace.sampling import ALWAYS_ON
-from opentelemetry.trace import NoOpTracer, Tracer
 
 from lifecycle.chain.memory.window import Repository
 from lifecycle.core.errors import Aborted
@@ -22,7 +18,7 @@ from lifecycle.engines.twin.stores import Stores
 from lifecycle.lab.directions import batches, cues
 from lifecycle.lab.history import History
 from lifecycle.lab.schema import Framework, Lab
-from lifecycle.provider.in_process import BASE_URL, InProcess
+from lifecycle.provider.in_process import InProcess
 from lifecycle.provider.script import Provider, Reply
 
 
@@ -42,14 +38,6 @@ _APPLICATIONS: dict[Framework, Callable[[Lab, httpx.Client, Callable[[], Reposit
 }
 
 
-def _tracer() -> Tracer:
-    # Everything is explicit, so that the user's OTEL_* settings cannot sample or trim a lab's spans.
-    limits = SpanLimits(max_span_attributes=SpanLimits.UNSET, max_span_attribute_length=SpanLimits.UNSET)
-    spans = TracerProvider(ALWAYS_ON, Resource({"service.name": "lifecycle"}), False, span_limits=limits)
-    spans._disabled = False
-    return spans.get_tracer("lifecycle")
-
-
 class Twin:
     """Runs one lab at a time. For parallel work, give each worker its own."""
 
@@ -62,12 +50,11 @@ class Twin:
         *,
         spans: bool = True,
     ) -> None:
-        """Without `spans` it is faster, and its histories have none."""
+        """Without `spans`, its histories have none."""
         self._new_provider, self._spans = provider, spans
         self._databases = databases or Databases()
         self._stores = Stores(self._databases)
-        self._tracer = _tracer() if spans else NoOpTracer()
-        self._http = httpx.Client(transport=InProcess(self._answer), base_url=BASE_URL, trust_env=False)
+        self._http = InProcess(self._answer)
         self._provider = Provider(Lab())
         self._running: Director | None = None
 
@@ -90,9 +77,7 @@ class Twin:
         def database_up() -> bool:
             return self._running is None or self._running.database_up
 
-        directors = [
-            Director(self._tracer, index, turn, events, pause) for index, turn in enumerate(lab.turns)
-        ]
+        directors = [Director(index, turn, events, pause) for index, turn in enumerate(lab.turns)]
         application = _APPLICATIONS[lab.framework](
             lab, self._http, lambda: self._stores.fresh(lab, database_up)
         )
