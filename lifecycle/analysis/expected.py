@@ -100,9 +100,7 @@ def _snapshot(cell: Cell) -> ExpectedCell:
 
 def _turn(turn: TurnRun) -> Record:
     record = turn.record
-    kept = {
-        key: record[key] for key in ("outcome", "error", "text", "waits", "stalled", "memory", "anomalies")
-    }
+    kept = {key: record[key] for key in _KEPT if key in record}
     kept["requests"] = len(record["requests"])
     result: Record = reworded(kept, turn.log.history.wording)
     return result

@@ -171,9 +171,11 @@ class _Map:
         self._canvas.arrow(points, colour, style=style, penwidth="2.4" if path.tone == "flow" else "1.6")
         if path.label:
             line = Line(path.label(self._lang), bold=True, marks=(path.mark,) if path.mark else ())
-            along_lane = len(points) == 4
-            centred = (WIDTH - line.width() - line.indent) / 2, start.y - 26
-            self._canvas.text((points[1][0] + 8, points[1][1] - 10) if along_lane else centred, line)
+            width = line.width() + line.indent
+            x, y = (WIDTH - width) / 2, start.y - 26
+            if len(points) == 4:  # beside the lane, towards the middle
+                x, y = points[1][0] + (8 if start.x < end.x else -8 - width), points[1][1] - 4
+            self._canvas.text((x, y), line)
 
     def _foot(self, top: float) -> None:
         survey, lang = self._survey, self._lang
