@@ -1,15 +1,14 @@
 """Measuring the twin against the real jars."""
 
-from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
 from lifecycle.analysis.comparison import Difference, differences
+from lifecycle.analysis.reduction import reduce
 from lifecycle.analysis.runs import LabRun, run_lab
 from lifecycle.engines import Engine
-from lifecycle.lab.checks import problems
 from lifecycle.lab.files import LabFile, generated
 from lifecycle.lab.record import reworded
 from lifecycle.lab.schema import Expect, Lab
@@ -38,14 +37,8 @@ def shrink(found: Comparison, twin: Engine, jvm: Engine) -> Comparison:
     """Drop keys, entries and characters for as long as the engines still differ."""
     smallest = found
 
-    def still_differs(value: Any) -> bool:
+    def still_differs(lab: Lab) -> bool:
         nonlocal smallest
-        try:
-            lab = msgspec.convert(value, Lab)
-        except msgspec.ValidationError:
-            return False
-        if lab.framework != found.twin.file.lab.framework or any(problems(lab)):
-            return False
         attempt = compare(generated(lab, found.twin.file.name), twin, jvm)
         # A lab that was sound stays sound, so that it can be kept as a test.
         if not attempt.differences or (attempt.jvm.problems and not smallest.jvm.problems):
@@ -54,35 +47,8 @@ def shrink(found: Comparison, twin: Engine, jvm: Engine) -> Comparison:
         return True
 
     if found.jvm.turns:  # each try at a hang or a crash would cost a JVM
-        _reduce(msgspec.to_builtins(found.twin.file.lab), still_differs)
+        reduce(found.twin.file.lab, still_differs, texts=True)
     return smallest
-
-
-def _reduce(value: Any, accept: Callable[[Any], bool]) -> None:
-    """After a success the pass goes on from the same position, and passes repeat until none succeeds."""
-    position, progressed = 0, False
-    while True:
-        for at, candidate in enumerate(_smaller(value)):
-            if at >= position and accept(candidate):
-                value, position, progressed = candidate, at, True
-                break
-        else:
-            if not progressed:
-                return
-            position, progressed = 0, False
-
-
-def _smaller(value: Any) -> Iterator[Any]:
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield {other: kept for other, kept in value.items() if other != key}
-            yield from (value | {key: part} for part in _smaller(item))
-    elif isinstance(value, list):
-        for at, item in enumerate(value):
-            yield value[:at] + value[at + 1 :]
-            yield from ([*value[:at], part, *value[at + 1 :]] for part in _smaller(item))
-    elif isinstance(value, str) and len(value) > 1:
-        yield from (value[: len(value) // 2], value[len(value) // 2 :])
 
 
 def as_test(run: LabRun) -> Lab:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from lifecycle.core.events import ResponseView
 from lifecycle.core.messages import Message, Usage, assistant
@@ -61,9 +61,8 @@ def aggregate(chunks: Sequence[Response]) -> Response:
     for chunk in chunks:
         id, model = chunk.id or id, chunk.model or model
         if (new := chunk.usage) is not NO_USAGE:
-            usage = Usage(
-                new.prompt or usage.prompt, new.completion or usage.completion, new.total or usage.total
-            )
+            pairs = zip(astuple(new), astuple(usage), strict=True)
+            usage = Usage(*(count if count > 0 else earlier for count, earlier in pairs))
     # The context is collected from the chunks, so a stream with none has lost the conversation id.
     context = chunks[-1].context if chunks else {}
     return Response((Generation(Message("assistant", text, calls=calls), finish),), usage, id, model, context)

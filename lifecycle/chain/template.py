@@ -16,7 +16,6 @@ _NEVER_COMPILES = re.compile(
     r"""\{\s*"[^"\\]*"\s*:\s*(?:["\[]|[\w.-]+\s*[,}])  # a JSON object whose first value is no object
       | \{[\s\x80-\U0010ffff]*\}                       # nothing that the lexer reads, such as a Chinese name
       | \{[ \t]*[A-Za-z_]\w*[ \t]+[A-Za-z_][\w ]*\}    # several words
-      | \{\{[ \w]*\}\}                                 # the double braces of other template languages
       | \{[\w\s\x80-\U0010ffff]*\Z                     # a brace that is never closed
     """,
     re.VERBOSE | re.ASCII,

@@ -61,7 +61,9 @@ def command(
     saved: dict[str, Path] = {}
     with ExitStack() as stack:
         # Each engine gets scratch schemas of its own.
-        ours, theirs = (stack.enter_context(closing(Databases(database or ()))) for _ in range(2))
+        ours, theirs = (
+            stack.enter_context(closing(Databases(database or (), only_named=save))) for _ in range(2)
+        )
         kinds = sorted({server.kind for server in ours.servers})
         if save and set(kinds) != set(get_args(Database)):
             raise InputError("--save needs a --database for PostgreSQL and one for MySQL.")

@@ -1,11 +1,9 @@
 """The one seam of the twin. Every site opens its span and reports its event through a `Scope`."""
 
 from collections.abc import Mapping
+from time import time_ns
 from types import TracebackType
 from typing import Literal, Self
-
-from opentelemetry.context import Context
-from opentelemetry.trace import INVALID_SPAN, NoOpTracer, Span, StatusCode, Tracer, set_span_in_context
 
 from lifecycle.core.errors import JavaError
 from lifecycle.core.events import AnyEvent, AnySite, Outcome
@@ -19,8 +17,7 @@ Stage = Literal[
 class Hook:
     """Keeps the spans and events of one request. A subclass acts on events: it throws, or waits."""
 
-    def __init__(self, tracer: Tracer | None = None) -> None:
-        self.tracer = tracer or NoOpTracer()
+    def __init__(self) -> None:
         self.events: list[AnyEvent] = []
         self.scopes: list[Scope] = []
 
@@ -36,11 +33,16 @@ def outcome_of(error: BaseException | None) -> Outcome:
 class Scope:
     """An open span. It is passed explicitly, because generators do not keep an ambient context."""
 
-    __slots__ = ("advisor", "hook", "index", "marked", "outcome", "parent", "site", "span")
+    __slots__ = (
+        "advisor", "attributes", "end", "hook", "index", "marked", "name", "outcome", "parent", "site",
+        "start",
+    )  # fmt: skip
 
     def __init__(self, hook: Hook | None = None) -> None:
         self.hook = hook or Hook()
-        self.span: Span = INVALID_SPAN
+        self.name = ""
+        self.attributes: dict[str, str] = {}
+        self.start = self.end = time_ns()
         self.index: int | None = None
         self.parent: int | None = None
         self.advisor: int | None = None  # the index of the nearest advisor span
@@ -53,11 +55,7 @@ class Scope:
     ) -> "Scope":
         """Make a child, for use in `with`. Its `site` is reported on entry, and may throw there."""
         child = Scope(self.hook)
-        child.span = self.hook.tracer.start_span(
-            name,
-            set_span_in_context(self.span, Context()),
-            attributes={"lifecycle.stage": stage, **attributes},
-        )
+        child.name, child.attributes = name, {"lifecycle.stage": stage, **attributes}
         child.index, child.parent, child.site = len(self.hook.scopes), self.index, site
         child.advisor = child.index if stage == "advisor" else self.advisor
         self.hook.scopes.append(child)
@@ -67,7 +65,7 @@ class Scope:
         self.hook.report(event)
 
     def annotate(self, attributes: Mapping[str, str]) -> None:
-        self.span.set_attributes(attributes)
+        self.attributes.update(attributes)
 
     def mark(self, error: BaseException) -> None:
         """Note an error or a cancel that is handed to a callback, and so never unwinds this scope."""
@@ -86,13 +84,11 @@ class Scope:
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         error = error or self.marked
-        self.outcome = outcome_of(error)
+        self.outcome, self.end = outcome_of(error), time_ns()
         if self.outcome == "cancelled":
-            self.span.set_attribute("lifecycle.cancelled", "true")
+            self.attributes["lifecycle.cancelled"] = "true"
         elif self.outcome == "error":
             # The class only: a message can quote the prompt or a provider's body.
-            self.span.set_status(StatusCode.ERROR)
-            self.span.set_attribute("error.type", error.type if isinstance(error, JavaError) else "_OTHER")
+            self.attributes["error.type"] = error.type if isinstance(error, JavaError) else "_OTHER"
             if self.site is not None:
                 self.site.failed = True
-        self.span.end()

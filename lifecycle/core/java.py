@@ -10,6 +10,7 @@ from lifecycle.core.errors import JavaError
 
 # Character.isWhitespace leaves out the no-break spaces and U+0085, which str.strip() removes.
 _NOT_BLANK = re.compile(r"\S|[\x85\xa0\u2007\u202f]")
+_TRIMMED = "".join(map(chr, range(33)))
 _JSON_SPACE = " \t\r\n"
 
 
@@ -20,7 +21,7 @@ def has_text(text: str | None) -> bool:
 
 def trim(text: str) -> str:
     """`String.trim`, which removes control characters and the space alone."""
-    return text.strip("".join(map(chr, range(33))))
+    return text.strip(_TRIMMED)
 
 
 def _refuse(token: str) -> NoReturn:
@@ -35,7 +36,7 @@ class _Double(float):
 
     def __str__(self) -> str:
         """`Double.toString`."""
-        if self == 0 or 1e-3 <= abs(self) < 1e7:
+        if not self or 1e-3 <= abs(self) < 1e7:
             return repr(self)
         if not math.isfinite(self):
             return json.dumps(self)

@@ -84,6 +84,7 @@ def read_wire(text: str, target: type[T]) -> T | None:
     try:
         return None if value is None else msgspec.convert(value, target)
     except msgspec.ValidationError as error:
-        if _SHAPE_MISMATCH.match(str(error)) and value != "":
+        # Some of the mappers take an empty string for a missing object.
+        if _SHAPE_MISMATCH.match(str(error)) and not ("got `str`" in str(error) and '""' in text):
             raise JavaError("MismatchedInputException", str(error)) from None
         raise Unmodelled(f"how Jackson coerces this reply ({error})") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
+from functools import lru_cache
 
 import httpx
 from httpx_sse import EventSource
@@ -29,7 +30,7 @@ _KNOWN = frozenset((*range(400, 427), 428, 429, 431, 451, *range(500, 512)))
 class DeepSeekApi:
     def __init__(self, http: httpx.Client, policy: RetryPolicy | None = None) -> None:
         self._http = http
-        self._url = http.base_url.join(http.base_url.path.rstrip("/") + _PATH)
+        self._url = _endpoint(http.base_url)
         self._policy = policy or RetryPolicy()
 
     def complete(self, body: bytes, scope: Scope) -> Completion | None:
@@ -75,6 +76,11 @@ class DeepSeekApi:
             scope.annotate({"status": str(response.status_code)})
             with closing(response):
                 yield response
+
+
+@lru_cache(maxsize=8)
+def _endpoint(base: httpx.URL) -> httpx.URL:
+    return base.join(base.path.rstrip("/") + _PATH)
 
 
 def _io_error(error: httpx.TransportError) -> JavaError:

@@ -5,6 +5,7 @@ import msgspec
 from lifecycle.chain.request import Request
 from lifecycle.chain.response import Generation
 from lifecycle.core.errors import JavaError, illegal_argument, illegal_state, null_pointer
+from lifecycle.core.java import trim
 from lifecycle.core.messages import Message, ToolCall
 from lifecycle.core.wire import Call, Completion, CompletionRequest, Function, WireMessage, read_wire
 
@@ -46,6 +47,7 @@ def decode_completion(text: str, *, chunk: bool) -> Completion | None:
         return None
     for choice in completion.choices or ():
         message = choice.delta if chunk else choice.message
+        choice.finish_reason = choice.finish_reason and trim(choice.finish_reason)
         if chunk and choice.finish_reason == "":
             choice.finish_reason = None
         if choice.finish_reason not in _FINISH_REASONS:

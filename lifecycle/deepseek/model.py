@@ -101,7 +101,8 @@ def _response(generations: tuple[Generation, ...], completion: Completion, so_fa
     if new := completion.usage:
         prompt, output = new.prompt_tokens or 0, new.completion_tokens or 0
         total = prompt + output if new.total_tokens is None else new.total_tokens
-        usage = Usage(so_far.prompt + prompt, so_far.completion + output, so_far.total + total)
+        if total or so_far is NO_USAGE:
+            usage = Usage(so_far.prompt + prompt, so_far.completion + output, so_far.total + total)
     return Response(generations, usage, completion.id or "", completion.model or "")
 
 

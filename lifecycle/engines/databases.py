@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 
 class Databases:
-    def __init__(self, urls: Sequence[str] = ()) -> None:
+    """With `only_named`, a lab that names no kind of database keeps its embedded one."""
+
+    def __init__(self, urls: Sequence[str] = (), *, only_named: bool = False) -> None:
+        self._only_named = only_named
         self.servers: list[Scratch] = []
         with ExitStack() as stack:
             for url in urls:
@@ -24,6 +27,8 @@ class Databases:
     def server_for(self, lab: Lab) -> "Scratch | None":
         """The server of the kind that the lab names, else the first. None means an embedded database."""
         wanted = lab.memory.database
+        if self._only_named and not wanted:
+            return None
         fitting = [server for server in self.servers if wanted in (None, server.kind)]
         if wanted and not fitting:
             raise Skipped(f"it needs --database {wanted}://USER:PASSWORD@HOST/DATABASE")

@@ -24,22 +24,22 @@ class Scratch:
         url = _parse(text)
         self.kind = _KINDS[url.get_backend_name()]
         self._url = url.set(drivername=_DRIVERS[self.kind])
-        self._schema = f"lifecycle_{secrets.token_hex(8)}"
+        self.schema = f"lifecycle_{secrets.token_hex(8)}"
         self._place = f"{self.kind} at {url.host or 'localhost'}" + (f":{url.port}" if url.port else "")
         try:
-            self._administer(f"CREATE SCHEMA {self._schema}")
+            self._administer(f"CREATE SCHEMA {self.schema}")
         except ModuleNotFoundError:
             raise InputError(
                 f"The {self.kind} driver is missing. Install lifecycle-lab's [{self.kind}] extra."
             ) from None
         # A lock that one paused turn holds must not make another wait for ever.
         if self.kind == "postgresql":
-            self._options = f"-c search_path={self._schema} -c lock_timeout={_LOCK_SECONDS}s"
+            self._options = f"-c search_path={self.schema} -c lock_timeout={_LOCK_SECONDS}s"
             self.engine = self._connect(self._url, options=self._options)
         else:
             self._options = f"innodb_lock_wait_timeout={_LOCK_SECONDS}"
             self.engine = self._connect(
-                self._url.set(database=self._schema), init_command=f"SET {self._options}"
+                self._url.set(database=self.schema), init_command=f"SET {self._options}"
             )
 
     def jdbc(self) -> dict[str, str | None]:
@@ -50,13 +50,13 @@ class Scratch:
         if self.kind == "postgresql":
             target, option = f"jdbc:postgresql://{address}/{url.database or ''}", "options"
         else:
-            target, option = f"jdbc:mariadb://{address}/{self._schema}", "sessionVariables"
+            target, option = f"jdbc:mariadb://{address}/{self.schema}", "sessionVariables"
         settings = {"url": target, "user": url.username, "password": url.password, option: self._options}
         return settings | {key: str(value) for key, value in url.query.items() if key == "sslmode"}
 
     def close(self) -> None:
         self.engine.dispose()
-        self._administer(f"DROP SCHEMA {self._schema}" + (" CASCADE" if self.kind == "postgresql" else ""))
+        self._administer(f"DROP SCHEMA {self.schema}" + (" CASCADE" if self.kind == "postgresql" else ""))
 
     def _connect(self, url: sa.URL, **arguments: str) -> sa.Engine:
         timeouts = {"connect_timeout": _CONNECT_SECONDS}

@@ -24,7 +24,7 @@ class SafeGuardAdvisor(Advisor):
     name = "SafeGuardAdvisor"
 
     def __init__(self, words: Sequence[str], reply: str | None = None) -> None:
-        self._words = words
+        self.words = words
         self._reply = DEFAULT_REFUSAL if reply is None else reply
 
     def call(self, request: Request, chain: Chain, scope: Scope) -> Response:
@@ -37,5 +37,5 @@ class SafeGuardAdvisor(Advisor):
             yield from chain.stream(request, scope)
 
     def _refusal(self, request: Request) -> Response | None:
-        allowed = blocked_word(self._words, request.messages) is None
+        allowed = blocked_word(self.words, request.messages) is None
         return None if allowed else made_up(self._reply, request.context)

@@ -2,10 +2,12 @@
 
 from lifecycle.chain import structured
 from lifecycle.chain.advisor_chain import LOWEST, Advisor, Chain
+from lifecycle.chain.advisors.safeguard import SafeGuardAdvisor, blocked_word
 from lifecycle.chain.request import Request
 from lifecycle.chain.response import Response, Stream
-from lifecycle.core.errors import JavaError
+from lifecycle.core.errors import JavaError, Unmodelled
 from lifecycle.core.hook import Scope
+from lifecycle.core.messages import assistant
 
 COMPLAINT = "[The last output failed validation.]"
 
@@ -26,6 +28,7 @@ class ValidationAdvisor(Advisor):
                 valid = structured.is_valid(response.text)
             if valid:
                 break
+            _require_unguarded(response, chain)
             # The model is told that it failed, but is not shown what it wrote.
             attempt = request.appending_to_user(f"\n{COMPLAINT}")
         # When the repeats run out, the invalid answer is returned as if it were good.
@@ -33,3 +36,10 @@ class ValidationAdvisor(Advisor):
 
     def stream(self, request: Request, chain: Chain, scope: Scope) -> Stream:
         raise JavaError("UnsupportedOperationException", f"The {self.name} does not support streaming.")
+
+
+def _require_unguarded(response: Response, chain: Chain) -> None:
+    """The real complaint is Jackson's, and quotes a piece of the output. The twin's quotes nothing."""
+    for advisor in chain.advisors:
+        if isinstance(advisor, SafeGuardAdvisor) and blocked_word(advisor.words, (assistant(response.text),)):
+            raise Unmodelled("the text of a validation error, which may quote a guarded word")

@@ -94,6 +94,6 @@ class Process:
     async def _where(self) -> str:
         with contextlib.suppress(TimeoutError, Aborted):
             await self._send({"op": "where"})
-            if frames := (await self._receive(5)).aborted:
-                return f", in {frames}"
+            frames = (await self._receive(5)).aborted
+            return f", in {frames}" if frames else ", while waiting for a stream"
         return ""

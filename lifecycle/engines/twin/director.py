@@ -2,9 +2,6 @@
 
 from collections.abc import Callable
 
-from opentelemetry.sdk.trace import ReadableSpan
-from opentelemetry.trace import Tracer
-
 from lifecycle.core.errors import Aborted, illegal_state
 from lifecycle.core.events import AnyEvent, Site
 from lifecycle.core.hook import Hook
@@ -15,14 +12,9 @@ from lifecycle.lab.schema import Turn
 
 class Director(Hook):
     def __init__(
-        self,
-        tracer: Tracer,
-        index: int,
-        turn: Turn,
-        history: list[AnyEvent],
-        pause: Callable[["Director", Site], None],
+        self, index: int, turn: Turn, history: list[AnyEvent], pause: Callable[["Director", Site], None]
     ) -> None:
-        super().__init__(tracer)
+        super().__init__()
         self.index = index
         self.events = history
         self.database_up = True
@@ -50,12 +42,7 @@ class Director(Hook):
                 raise illegal_state("injected fault")
 
     def spans(self) -> list[Span]:
-        spans = []
-        for scope in self.scopes:
-            assert isinstance(scope.span, ReadableSpan)
-            attributes = {key: str(value) for key, value in (scope.span.attributes or {}).items()}
-            status = scope.outcome or "open"
-            spans.append(
-                Span(scope.span.name, attributes["lifecycle.stage"], scope.parent, status, attributes)
-            )
-        return spans
+        return [
+            Span(s.name, s.attributes["lifecycle.stage"], s.parent, s.outcome or "open", s.attributes)
+            for s in self.scopes
+        ]

@@ -75,7 +75,8 @@ public final class Harness {
 
   static synchronized void send(Map<String, Object> message) {
     try {
-      // Through a String, so that half a surrogate pair becomes "?" and not an escape that is no text.
+      // Through a String, so that half a surrogate pair becomes "?" and not an escape that is no
+      // text.
       PIPE.write((MAPPER.writeValueAsString(message) + "\n").getBytes(StandardCharsets.UTF_8));
     } catch (IOException error) {
       error.printStackTrace();
@@ -88,7 +89,9 @@ public final class Harness {
         .filter(thread -> thread.getKey().getName().equals(THREAD_NAME))
         .flatMap(thread -> Stream.of(thread.getValue()).filter(Harness::outsideTheJdk).limit(1))
         .filter(frame -> !frame.getClassName().startsWith("harness."))
-        .map(StackTraceElement::toString)
+        .map(
+            frame ->
+                frame.getClassName() + "." + frame.getMethodName() + ":" + frame.getLineNumber())
         .collect(Collectors.joining(" and "));
   }
 

@@ -31,6 +31,7 @@ public final class Run {
   Map<String, Object> play(Function<Run, Consumer<Turn>> framework) {
     Turn.current = null;
     Consumer<Turn> application = framework.apply(this);
+    Harness.alive();
     var turns = new ArrayList<Turn>();
     lab.get("turns").forEach(spec -> turns.add(new Turn(this, turns.size(), spec)));
     var cues =

@@ -7,6 +7,7 @@ import io.micrometer.observation.ObservationRegistry;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.springframework.ai.chat.client.advisor.observation.AdvisorObservationContext;
@@ -141,6 +142,8 @@ final class Observer implements ObservationHandler<Context> {
     var attributes = Json.map("lifecycle.stage", stage);
     context.getAllKeyValues().forEach(pair -> attributes.put(pair.getKey(), pair.getValue()));
     String name = Objects.requireNonNullElse(context.getContextualName(), context.getName());
+    // Micrometer's tracing handlers name spans in lower case, with hyphens.
+    name = name.replaceAll("(?<=.)(\\p{Lu})", "-$1").toLowerCase(Locale.ROOT);
     var view = Json.map("name", name, "stage", stage, "parent", span(context).parent());
     view.putAll(Json.map("status", status, "attributes", attributes));
     return view;
