@@ -107,15 +107,16 @@ class TestInBothModes:
         assert (record["outcome"], record["tool_runs"]) == ("error", [])
 
 
-def test_finish_guard_notices_a_lost_chunk(ask):
+def test_a_lost_chunk_is_an_error_and_is_not_stored_in_either_order(ask):
     raw = [
         chunk('"content":"A"'),
         chunk('"content":"B"', id=""),
         chunk('"content":"C"', '"stop"'),
         "'[DONE]'",
     ]
-    record = ask("{kind: finish-guard}", f"{{raw: [{', '.join(raw)}]}}")
+    record = ask("{kind: finish-guard, order: highest}, {kind: turn-memory}", f"{{raw: [{', '.join(raw)}]}}")
     assert (record["text"], record["message"]) == ("AC", "The answer is unfinished: a chunk was lost")
+    assert record["memory"] == {}
 
 
 def test_a_cancelled_refusal_is_not_kept(ask):

@@ -11,7 +11,7 @@ from lifecycle.analysis.explorer.arrangements import other_orders, schedules
 from lifecycle.analysis.explorer.shots import Scene, Shot, flattened, run_scene
 from lifecycle.analysis.explorer.sites import next_shots
 from lifecycle.analysis.runs import run_lab
-from lifecycle.lab.files import dump, generated, parse
+from lifecycle.lab.files import dump, generated, load, parse
 
 QUICK = Bounds(pairs=False, orders=1, schedules=0)
 GUARD = """client:
@@ -73,6 +73,12 @@ def test_it_finds_the_window_that_orphans_a_tool_result(window):
     finding = titled(TOOLS.format(window), "The window orphans a tool result", QUICK)
     assert (finding.anomaly, finding.lab.memory.window) == ("unpaired-tool-message", 2 + window % 2)
     assert len(finding.lab.turns) == 2 + window % 2
+
+
+def test_the_recommended_set_up_shows_only_what_it_admits_to():
+    found = explore(load("labs/matrix/recommended.yaml"), bounds=Bounds(orders=1))
+    admitted = {"answer-lost", "guard-bypassed", "lost-update", "error-masked", "endless-tool-loop"}
+    assert {finding.anomaly for finding in found.findings} == admitted
 
 
 def test_some_findings_take_a_pair_of_faults():

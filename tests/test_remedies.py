@@ -97,6 +97,12 @@ turns: [{user: Hi, conversation: a, fail: ['memory.write#2'], provider: [{reply:
     assert remedies_for(run, twin) == []
 
 
+def test_a_run_that_the_lab_itself_ended_gets_no_remedies(twin):
+    unscripted = run_lab(parse("client: {advisors: [{kind: memory}]}\nturns: [{user: Hi}]"), twin)
+    for run in (unscripted, cell(twin, "{kind: memory}", "endless-tool-loop", setup=TOOLS)):
+        assert ("half-turn" in run.anomalies, remedies_for(run, twin)) == (True, [])
+
+
 def test_your_own_lab_gets_remedies_and_is_left_as_it_was(twin):
     file = parse("""
 client: {advisors: [{kind: memory}]}

@@ -32,9 +32,9 @@ import reactor.core.scheduler.Schedulers;
  * <pre>{@code builder.defaultAdvisors(new TurnMemoryAdvisor(chatMemory))}</pre>
  *
  * <p>The last user message and the answer's text are stored in one write, once the model has
- * finished. An error, an empty or cut-off answer, and an answer that an advisor made up (a refusal,
- * a cache hit) store nothing. To have a cached answer stored, give it the finish reason "stop".
- * Tool calls and their results are never stored, so the window cannot part them.
+ * finished. An error, an empty, cut-off or gapped answer, and an answer that an advisor made up (a
+ * refusal, a cache hit) store nothing. To have a cached answer stored, give it the finish reason
+ * "stop". Tool calls and their results are never stored, so the window cannot part them.
  *
  * <p>Every request must pass {@link ChatMemory#CONVERSATION_ID}. If the write fails, the caller
  * gets that error. Nothing is locked: overlapping turns of one conversation can still overwrite
@@ -122,6 +122,7 @@ public final class TurnMemoryAdvisor implements CallAdvisor, StreamAdvisor {
     private UserMessage question;
     private boolean fromModel;
     private boolean finished;
+    private boolean gap;
     private boolean stored;
 
     Turn(ChatClientRequest request) {
@@ -155,14 +156,20 @@ public final class TurnMemoryAdvisor implements CallAdvisor, StreamAdvisor {
 
     synchronized void add(ChatClientResponse chunk) {
       ChatResponse response = chunk.chatResponse();
-      Generation generation = response == null ? null : response.getResult();
+      if (response == null) {
+        return;
+      }
+      boolean hasId = StringUtils.hasText(response.getMetadata().getId());
+      fromModel |= hasId;
+      Generation generation = response.getResult();
       if (generation == null) {
+        // This is all that is left of an unreadable chunk, or of an error sent inside the stream.
+        gap |= !hasId;
         return;
       }
       String piece = Objects.toString(generation.getOutput().getText(), "");
       String reason = generation.getMetadata().getFinishReason();
       text.append(piece);
-      fromModel |= StringUtils.hasText(response.getMetadata().getId());
       if (StringUtils.hasText(reason) || !piece.isEmpty()) {
         finished =
             !response.hasToolCalls()
@@ -180,7 +187,7 @@ public final class TurnMemoryAdvisor implements CallAdvisor, StreamAdvisor {
 
     /** The answer, at most once: a cancel can race with completion. */
     private synchronized String take(boolean evenPartial) {
-      boolean wanted = !stored && (finished || (evenPartial && fromModel));
+      boolean wanted = !stored && ((finished && !gap) || (evenPartial && fromModel));
       stored = true;
       return wanted ? text.toString() : "";
     }

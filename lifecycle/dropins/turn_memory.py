@@ -49,6 +49,6 @@ class TurnMemoryAdvisor(Advisor):
 
     def _store(self, request: Request, answer: Answer, scope: Scope, *, even_partial: bool = False) -> None:
         questions = [message for message in request.messages if message.role == "user"]
-        finished = answer.reason in ("stop", "returndirect") and not answer.ends_in_calls
+        finished = answer.reason in ("stop", "returndirect") and not (answer.ends_in_calls or answer.gap)
         if questions and has_text(answer.text) and (finished or (even_partial and answer.from_model)):
             self._memory.add(request.context[CONVERSATION_ID], (questions[-1], assistant(answer.text)), scope)

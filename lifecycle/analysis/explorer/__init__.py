@@ -14,6 +14,7 @@ from lifecycle.analysis.explorer.explaining import explained, trigger_of
 from lifecycle.analysis.explorer.search import Bounds, Coverage, Progress, Search
 from lifecycle.analysis.explorer.shots import Scene, flattened, run_scene
 from lifecycle.analysis.explorer.shrinking import shrink
+from lifecycle.analysis.explorer.sites import ENDLESS
 from lifecycle.analysis.reduction import copied
 from lifecycle.analysis.runs import run_lab
 from lifecycle.analysis.scenes import healthy_lab
@@ -100,7 +101,10 @@ def _findings(search: Search) -> list[Discovery]:
         search.coverage.runs += runs
         advice[cause] += tried
     findings = []
-    jobs = [(cause, scenes[0]) for cause, scenes in ways.items()]
+    # The slowest to shrink starts first, so that no worker is left with it at the end.
+    jobs = sorted(
+        ((cause, found[0]) for cause, found in ways.items()), key=lambda job: ENDLESS not in job[1].shots
+    )
     for (cause, scene), (lab, runs) in search.each(_smallest, jobs, "Shrinking", len(jobs), size=1):
         search.coverage.runs += runs
         findings.append(

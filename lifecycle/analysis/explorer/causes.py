@@ -122,6 +122,11 @@ MECHANISMS = [
         "tool-repeated", _read_again,
         Text("A second read runs a tool again", "第二次读取让工具再次执行"), _RUNS_AGAIN),
     Mechanism(
+        "error-masked", _read_again,
+        Text("A second read hides the real error", "第二次读取掩盖了真正的错误"),
+        Text("The first read used up the chain, so reading again fails for that reason alone",
+             "第一次读取已经耗尽了链，再次读取只会因此而失败")),
+    Mechanism(
         "guard-bypassed", _in_a_result,
         Text("A tool result gets past the guard", "工具结果绕过了防护"),
         Text("The guard reads the text of messages, and never what a tool returned",

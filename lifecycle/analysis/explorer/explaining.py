@@ -16,7 +16,7 @@ from lifecycle.lab.schema import Lab
 
 # fmt: off
 _SHOTS = {
-    "event": Text("the step {name} throws", "{name} 抛出异常"),
+    "event": Text("the step {name} throws", "步骤 {name} 抛出异常"),
     "before": Text("an advisor ({name}) throws on the way in", "一个 Advisor（{name}）在进入时抛出异常"),
     "after": Text("an advisor ({name}) throws on the way out", "一个 Advisor（{name}）在返回时抛出异常"),
     "reset": Text("the connection breaks", "连接中断"),

@@ -48,17 +48,19 @@ def costs_of(fails: bool, delay: int) -> list[Text]:
 
 def remedies_for(run: LabRun, engine: Engine) -> list[Trial]:
     """The remedies that did some good when they were run on this lab, best first."""
-    smaller = [remedy for remedy in candidates(run) if remedy is not ALL_DROP_INS]
+    remedies = candidates(run)
+    smaller = [remedy for remedy in remedies if remedy is not ALL_DROP_INS]
     trials = [trial for remedy in smaller if (trial := try_remedy(remedy, run, engine))]
     aims = set(ALL_DROP_INS.aims.split())
-    if aims & set(run.anomalies) and all(aims & {*trial.remains, *trial.causes} for trial in trials):
+    if ALL_DROP_INS in remedies and all(aims & {*trial.remains, *trial.causes} for trial in trials):
         trials += filter(None, [try_remedy(ALL_DROP_INS, run, engine)])
     helpful = [trial for trial in trials if trial.cures or trial.gains]
     return sorted(helpful, key=lambda t: (len(t.remains) + len(t.causes), len(t.costs) - len(t.gains)))
 
 
 def candidates(run: LabRun) -> list[Remedy]:
-    if run.verdict in ("broken", "skipped"):
+    # Nothing here limits tool rounds, and what an endless loop leaves is only what the lab's own stop left.
+    if run.verdict in ("broken", "skipped") or "endless-tool-loop" in run.anomalies:
         return []
     wrong = {*run.anomalies, *symptoms(run)}
     return [remedy for remedy in REMEDIES.values() if wrong.intersection(remedy.aims.split())]
