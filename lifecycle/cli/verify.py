@@ -13,7 +13,7 @@ from lifecycle.core.errors import InputError
 from lifecycle.core.text import Lang, Text
 from lifecycle.lab import files
 from lifecycle.lab.schema import Database, Framework
-from lifecycle.views.output import MARK, print_json, print_lines, styled, write_files
+from lifecycle.views.output import MARK, console, print_json, print_lines, styled, write_files
 
 if TYPE_CHECKING:
     from lifecycle.analysis.verify import Comparison
@@ -71,7 +71,8 @@ def command(
         if random:
             from lifecycle.analysis.random_labs import random_labs
 
-            groups["random"] = random_labs(random, seed, framework, kinds)
+            with console(errors=True).status(_GROUPS["random"](lang)):
+                groups["random"] = random_labs(random, seed, framework, kinds)
         results = {
             group: [compare(file, twin, jvm) for file in progress(labs, _GROUPS[group](lang))]
             for group, labs in groups.items()

@@ -51,7 +51,7 @@ TEXT = mostly(WORD, ODD_TEXT)
 NOT_BLANK = TEXT.map(lambda text: text if text.strip() else f"{text}x")
 CHUNKS = mostly(few(TEXT), TEXT)
 CONVERSATION = mostly(
-    pick("a", "a", "a", "b"), pick("A", "a ", "default", "c" * 36, "c" * 37, "对话", " "), 8
+    pick("a", "a", "a", "b"), pick("A", "a ", "default", "c" * 36, "c" * 37, "😀" * 19, "对话", " "), 8
 )
 TOOL_NAMES = ("find", "sendMail")
 RULES = pick(*get_args(schema.RuleSet)) | few(pick(*get_args(schema.RuleSet)))

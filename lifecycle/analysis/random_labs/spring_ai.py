@@ -177,5 +177,8 @@ _SET_UP = part(Lab, client=(1, _CLIENT), model=(1, _MODEL), tools=(1, parts.TOOL
 def labs(draw: st.DrawFn, databases: Sequence[Database] = ()) -> Lab:
     lab = draw(_SET_UP)
     lab.memory = draw(_stores(tuple(databases)))
+    if lab.memory.store == "sql":  # the table refuses null text, so such a lab could not start
+        for messages in lab.memory.initial.values():
+            messages[:] = [message for message in messages if message.assistant is not None]
     lab.turns = draw(_turns(sql=lab.memory.store == "sql"))
     return parts.overlapped(draw, lab)

@@ -22,8 +22,6 @@ TABLE = sa.Table(
     sa.Column("type", sa.String(10), nullable=False),
     sa.Column("timestamp", sa.DateTime, nullable=False),
     sa.Index("by_conversation", "conversation_id", "timestamp"),
-    # SQLite ignores the declared length. This makes it refuse long ids as the other databases do.
-    sa.CheckConstraint("length(conversation_id) <= 36").ddl_if(dialect="sqlite"),
 )
 
 _OURS = TABLE.c.conversation_id == sa.bindparam("id")
@@ -76,6 +74,9 @@ class SqlRepository:
                 for at, message in enumerate(messages, first)
             ]
             if rows:
+                # SQLite stands for H2 here, and ignores the declared length. H2 counts UTF-16 units.
+                if self._engine.dialect.name == "sqlite" and len(conversation.encode("utf-16-le")) > 2 * 36:
+                    raise JavaError("DataIntegrityViolationException", "value too long for conversation_id")
                 connection.execute(_INSERT, rows)
 
     def dump(self) -> Conversations:

@@ -73,11 +73,23 @@
         <configuration>
           <compilerArgs>
             <arg>-Xlint:all,-classfile,-path</arg>
-            <arg>-Werror</arg>
             <arg>-proc:none</arg>
           </compilerArgs>
         </configuration>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- A warning that a later JDK adds must not stop a user's first run. -->
+      <id>no-warnings</id>
+      <activation>
+        <jdk>17</jdk>
+      </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
+    </profile>
+  </profiles>
 </project>
