@@ -36,6 +36,8 @@ CHINESE = "title: 你好\nturns:\n  - user: 天气如何？\n    provider: [{rep
         ("turns:\n\t- user: a", "Indent with spaces, not tabs."),
         ("turns:\n  - user：你好\n    mode: call", "U+FF1A"),
         ("title: !!python/object/apply:os.getcwd []", "is not allowed"),
+        ("client:\n  advisors: [{kind: ｍｅｍｏｒｙ}]", 'Did you mean "memory"?'),
+        ("```yaml\ntitle: a\n```", "Remove the Markdown fence"),
         ("title: a\n---\ntitle: b", "A file holds one document."),
         ("# nothing", "x:1: the file is empty."),
         ("title: a\x1b[0m", "x:1: the control character U+001B"),
@@ -77,6 +79,10 @@ def test_another_encoding_is_named_as_the_cause(tmp_path, encoding):
     (path := tmp_path / "lab.yaml").write_bytes(CHINESE.encode(encoding))
     with pytest.raises(InputError, match=r"lab.yaml:1: the file is not UTF-8"):
         files.load(path)
+
+
+def test_a_key_left_empty_is_empty():
+    assert files.parse("title:\nclient:\nturns:").lab == Lab()
 
 
 def test_a_huge_file_is_refused(tmp_path):

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from lifecycle.analysis.reduction import copied
 from lifecycle.chain.advisor_chain import Mode
 from lifecycle.lab import schema
 from lifecycle.lab.schema import Lab, ScriptedCall, Step, Turn
@@ -40,7 +41,7 @@ def healthy_lab(setup: Lab, mode: Mode) -> Lab:
     script = {"Hello": ["Hi."], "What is the weather?": ANSWER, "Thanks": ["You are welcome."]}
     turns = [
         Turn(
-            **deepcopy(runtime),
+            **runtime,
             user=question,
             mode=mode,
             conversation=CONVERSATION,
@@ -48,10 +49,10 @@ def healthy_lab(setup: Lab, mode: Mode) -> Lab:
         )
         for question, answer in script.items()
     ]
-    blank = replace(setup, title_zh="", about="", about_zh="", covers=[], schedule=[], turns=[])
-    lab = replace(deepcopy(blank), rules=setup.rules or "current", turns=turns)
-    if _thinks(lab, turns[1]):
-        turns[1].provider[0].reasoning = "Let me think."
+    unlabelled = replace(setup, title_zh="", about="", about_zh="", covers=[])
+    lab = copied(replace(unlabelled, rules=setup.rules or "current", schedule=[], turns=turns))
+    if _thinks(lab, lab.turns[1]):
+        lab.turns[1].provider[0].reasoning = "Let me think."
     return lab
 
 

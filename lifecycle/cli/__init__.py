@@ -1,5 +1,6 @@
 """The `lifecycle` command. Each subcommand is a module here, and only the one that is asked for is loaded."""
 
+import gc
 import io
 import os
 import signal
@@ -20,6 +21,8 @@ COMMANDS = ("report", "run", "map", "matrix", "new", "schema", "verify", "explor
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit 0: all held. 1: a failure or a difference. 2: bad input or a missing requirement. 3: our bug."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
+    # Runs are kept until the end, and walking them every 700 allocations costs a quarter of the time.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

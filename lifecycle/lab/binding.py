@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -36,10 +37,14 @@ class Misread(Exception):
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A likely fix for a name that is not known."""
     names = list(known)
-    close = difflib.get_close_matches(word.strip().lower(), names, n=1)
+    close = difflib.get_close_matches(_folded(word), names, n=1)
     if close:
         return f'Did you mean "{close[0]}"?'
     return f"Choose from: {', '.join(names)}." if names else "There are none."
+
+
+def _folded(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).strip().lower()
 
 
 def bind(text: str, target: type[T]) -> tuple[T, dict[Path, int]]:
@@ -94,6 +99,8 @@ def _syntax(error: yaml.MarkedYAMLError, text: str) -> Misread:
     hint = "Check the indent, and put quotes around text that holds : # { } [ ] or a comma."
     if "another document" in (error.problem or ""):
         hint = "A file holds one document."
+    elif lines[line].startswith("```"):
+        hint = "Remove the Markdown fence around the file."
     elif "\t" in lines[line][: mark.column + 1]:
         hint = "Indent with spaces, not tabs."
     elif odd := re.search("[：，“”‘’\u3000\xa0]", "".join(lines[max(line - 1, 0) : line + 1])):
@@ -132,7 +139,8 @@ def _describe(wanted: types.Type) -> str:
         case types.BoolType():
             return "true or false"
         case types.LiteralType():
-            return " or ".join(map(str, wanted.values))
+            *others, last = map(str, wanted.values)
+            return f"{', '.join(others)} or {last}" if others else last
         case types.ListType():
             return "a list, such as [a, b]"
     return "keys with values, such as {key: value}"
@@ -228,8 +236,8 @@ class _Binder:
                 raise Misread(_line(key), f'unknown key "{name}" in {_place(path)}. {hint}')
             self.lines[(*path, name)] = _line(key)
             field = fields[name]
-            left_empty = item.tag == f"{_CORE}null" and field.default_factory is not NODEFAULT
-            if not (left_empty and item.value == ""):
+            empty_by_default = field.default == "" or field.default_factory is not NODEFAULT
+            if not (empty_by_default and item.tag == f"{_CORE}null" and item.value == ""):
                 values[field.name] = self.read(item, field.type, (*path, name))
         for name, field in fields.items():
             if field.required and field.name not in values:
@@ -270,7 +278,7 @@ def _wrong_type(node: yaml.Node, choices: list[types.Type], path: Path) -> Misre
     hint = ""
     if isinstance(node, yaml.ScalarNode):
         found = f'"{node.value[:60]}"' if node.value else "empty"
-        if difflib.get_close_matches(node.value.lower(), words):
+        if difflib.get_close_matches(_folded(node.value), words):
             hint = f" {suggestion(node.value, words)}"
     else:
         found = "a list" if isinstance(node, yaml.SequenceNode) else "keys with values"
