@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from lifecycle.core.errors import InputError
-from lifecycle.views.output import write_files
+from lifecycle.views.output import sealed, write_files
 
 COMMITTED = Path(__file__).parent.parent / "reports"
 
@@ -58,3 +58,14 @@ def test_a_write_that_fails_halfway_changes_nothing(tmp_path):
     with pytest.raises(InputError, match="cannot be written"):
         write_files({tmp_path / "first": "new", tmp_path / "file" / "second": "new"})
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_a_generated_lab_is_replaced_only_until_it_is_edited(tmp_path):
+    lab = tmp_path / "found.yaml"
+    write_files({lab: sealed("title: First\n")})
+    lab.write_bytes(lab.read_bytes().replace(b"\n", b"\r\n"))
+    write_files({lab: sealed("title: Second\n")})
+    lab.write_text(edited := lab.read_text().replace("Second", "Mine"))
+    with pytest.raises(InputError, match="your own work"):
+        write_files({lab: sealed("title: Third\n")})
+    assert lab.read_text() == edited

@@ -13,7 +13,7 @@ from typer import Argument, Exit, Option
 
 from lifecycle.cli.common import ClasspathOption, EngineOption, JsonOption, LangOption, progress
 from lifecycle.core.errors import InputError
-from lifecycle.views.output import print_json, print_lines, write_files
+from lifecycle.views.output import is_ours, print_json, print_lines, write_files
 
 
 def command(
@@ -56,7 +56,12 @@ def command(
         write_files(files := findings.as_files(found, out))
         # An earlier search's findings would read as if they were still there.
         for old in out.glob("[0-9]*.yaml"):
-            if old not in files and old.is_file() and old.read_bytes().startswith(findings.HEADER.encode()):
+            if (
+                old not in files
+                and old.is_file()
+                and is_ours(old)
+                and findings.HEADER.encode() in old.read_bytes()
+            ):
                 old.unlink()
     if json:
         print_json(findings.as_json(found, lang))

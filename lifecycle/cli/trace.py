@@ -10,7 +10,7 @@ from lifecycle.analysis.traces import Damage, Summary, diagnose
 from lifecycle.cli.common import JsonOption, LangOption
 from lifecycle.core.text import Lang, Text
 from lifecycle.views.diagnosis import print_diagnosis, print_diagnosis_json
-from lifecycle.views.output import MARK, print_lines, styled, write_files
+from lifecycle.views.output import print_lines, sealed, styled, write_files
 
 MAX_DAMAGE = 1000  # listed in the JSON; standard error names every one
 
@@ -81,7 +81,7 @@ def _labs(summary: Summary, folder: Path) -> dict[Path, str]:
     written, problems = {}, []
     for one in reproduce(summary.failures.values()):
         if one.lab:
-            written[folder / f"{one.name}.yaml"] = f"# {MARK}\n{dump(one.lab)}"
+            written[folder / f"{one.name}.yaml"] = sealed(dump(one.lab))
         else:
             problems.append(styled(f"No lab for trace {one.trace_id}: {one.problem}."))
     if summary.overflowed:

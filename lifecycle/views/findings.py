@@ -11,10 +11,11 @@ from lifecycle.analysis.remedies import REMEDIES
 from lifecycle.core.text import Lang, Text
 from lifecycle.dropins import java_source
 from lifecycle.lab.files import dump
-from lifecycle.views.output import MARK, styled
+from lifecycle.views.output import sealed, styled
 
 MAX_WAYS, MAX_REMEDIES = 3, 2  # on the terminal, unless it is verbose
-HEADER = f"# {MARK} explore. `lifecycle run` on this file replays it.\n"
+HEADER = "# A finding of `lifecycle explore`. `lifecycle run` on this file replays it.\n"
+_LICENCE = "// Under the MIT licence. Copy it into your application and change the package.\n"
 
 # fmt: off
 _OWN = Text("In your set-up", "在你的配置中")
@@ -164,10 +165,7 @@ def as_json(found: Exploration, lang: Lang) -> dict[str, Any]:
 def as_files(found: Exploration, folder: Path) -> dict[Path, str]:
     files = {}
     for number, finding in enumerate(found.findings, 1):
-        files[folder / f"{number:02}-{finding.anomaly}.yaml"] = HEADER + dump(finding.lab)
+        files[folder / f"{number:02}-{finding.anomaly}.yaml"] = sealed(HEADER + dump(finding.lab))
         for name in (name for advice in finding.remedies for name in REMEDIES[advice.remedy].classes):
-            note = (
-                f"// {MARK}, under the MIT licence. Copy it into your application and change the package.\n"
-            )
-            files[folder / "dropins" / f"{name}.java"] = note + java_source(name)
+            files[folder / "dropins" / f"{name}.java"] = sealed(_LICENCE + java_source(name), "//")
     return files

@@ -7,11 +7,10 @@ from lifecycle.analysis.explorer.causes import MECHANISMS, Cause, cause_of
 from lifecycle.analysis.explorer.shots import Scene, Shot
 from lifecycle.analysis.explorer.shrinking import expecting
 from lifecycle.analysis.faults import FAULTS
-from lifecycle.analysis.remedies.trials import filled
 from lifecycle.analysis.runs import LabRun
 from lifecycle.core.events import Exchange
 from lifecycle.core.messages import Message, Messages
-from lifecycle.core.text import Text
+from lifecycle.core.text import Text, filled
 from lifecycle.lab.schema import Lab
 
 # fmt: off
@@ -41,6 +40,9 @@ _STORY = Text("{trigger}, on {mode}. {why}. {evidence}.", "在 {mode} 上，{tri
 _SENT = Text("Turn {turn} sends {messages}", "第 {turn} 轮发出 {messages}")
 _STORED = Text("{got}, and memory holds {messages}", "{got}，记忆里是 {messages}")
 _GOT = Text("In turn {turn} the caller gets {what}", "第 {turn} 轮调用方得到 {what}")
+_ENDLESS = Text(
+    "Turn {turn} is still going after {requests} requests", "第 {turn} 轮发出 {requests} 个请求后仍未结束"
+)
 _ROLES = {"system": "S", "user": "U", "assistant": "A", "tool": "T"}
 
 
@@ -87,6 +89,8 @@ def _evidence(cause: Cause, run: LabRun) -> Text:
     if len(witness) == 1 and isinstance(witness[0], Exchange) and not witness[0].gave_up:
         return filled(_SENT, turn=number, messages=_listed(witness[0].request.messages))
     got = filled(_GOT, turn=number, what=ended.error[0].type if ended.error else _quoted(ended.text))
+    if cause.anomaly == "endless-tool-loop":  # its error is the lab's own way to stop it
+        got = filled(_ENDLESS, turn=number, requests=len(turn.log.exchanges))
     memory = (run.turns[-1].log.ended if run.file.lab.schedule else ended).memory
     if not memory:
         return got

@@ -8,7 +8,7 @@ from msgspec import Struct
 from lifecycle.analysis.reduction import copied
 from lifecycle.analysis.remedies.catalogue import ALL_DROP_INS, REMEDIES, Remedy
 from lifecycle.analysis.runs import LabRun, run_lab
-from lifecycle.core.text import Text
+from lifecycle.core.text import Text, filled
 from lifecycle.engines import Engine
 from lifecycle.lab.checks import problems
 from lifecycle.lab.files import generated, to_yaml
@@ -114,15 +114,6 @@ def try_remedy(remedy: Remedy, before: LabRun, engine: Engine) -> Trial | None:
         [name for name in now if name not in was],
         *_effects(before, after),
     )
-
-
-def filled(template: Text, **values: object) -> Text:
-    """Fill in both languages. A value can be a `Text` itself."""
-    sides = (
-        side.format(**{key: value[at] if isinstance(value, Text) else value for key, value in values.items()})
-        for at, side in enumerate(template)
-    )
-    return Text(*sides)
 
 
 def _effects(before: LabRun, after: LabRun) -> tuple[list[Text], bool, int]:
