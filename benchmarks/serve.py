@@ -69,7 +69,7 @@ async def rate(port, stream, seconds):
     messages = [{"role": "system", "content": "Be brief."}, *HISTORY]
     body = json.dumps({"model": "deepseek-chat", "messages": messages, "stream": stream})
     request = (
-        "POST /v1/chat/completions HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer sk-0123456789abcdef\r\n"
+        "POST /v1/chat/completions HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer 0123456789abcdef\r\n"
         f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}"
     ).encode()
     callers = [Caller(request, b"[DONE]" if stream else b'"finish_reason"') for _ in range(CONNECTIONS)]

@@ -1,5 +1,6 @@
 """`lifecycle matrix`."""
 
+import re
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Literal
@@ -60,7 +61,7 @@ def command(
 ) -> None:
     """Inject every fault, on call and on stream, and show what each leaves behind."""
     if engine != "app":
-        setups = [files.load(lab)] if lab else files.bundled_setups(framework)
+        setups = [_setup(lab)] if lab else files.bundled_setups(framework)
     elif lab:
         setups = [files.generated(Lab(), str(lab))]  # its name is all that is known so far
     else:
@@ -105,11 +106,20 @@ def command(
     statuses = {cell.status for cell in cells}
     if "broken" in statuses or (result and result.differences):
         raise Exit(1)
-    if "ran" not in statuses or (result and not result.agreed):
+    if not statuses & {"ran", "timed-out"} or (result and not result.agreed):
         raise Exit(2)
     if save:
         write_files({path: saved.to_text(cells, engine, MARK)})
         print_lines([styled(f"Wrote {path}")], errors=True)
+
+
+def _setup(path: Path) -> files.LabFile:
+    try:
+        return files.load(path)
+    except InputError as error:
+        if re.search(r'unknown key "(call|stream|port)" in the file', str(error)):
+            raise InputError(f"{error}\nIf it describes an application, add --engine app.") from None
+        raise
 
 
 def _from_outside(path: Path, work: list[tuple[Fault, Mode]], lang: Lang) -> tuple[list[Cell], list[Styled]]:
@@ -122,7 +132,7 @@ def _from_outside(path: Path, work: list[tuple[Fault, Mode]], lang: Lang) -> tup
     if not (possible := [job for job in work if job[1] in description.endpoints]):
         raise InputError(f'{path}: describe the "{work[0][1]}" endpoint to run these cells.')
     with closing(App(description)) as app:
-        app.meet()
+        app.meet(len(possible))
         cells = list(common.progress(app_cells(app, str(path), possible), "Matrix", len(possible)))
     return cells, list(notes(app, cells, lang))
 

@@ -9,7 +9,7 @@ import threading
 import msgspec
 from aiohttp import web
 
-from lifecycle.analysis.journal import MAX_ENTRIES, Journal
+from lifecycle.analysis.journal import Journal
 from lifecycle.analysis.traces import Receiver, Request
 from lifecycle.core.errors import InputError
 from lifecycle.core.text import Lang
@@ -19,7 +19,7 @@ from lifecycle.views import journal as view
 from lifecycle.views.output import console, print_lines, write_json
 
 _TICK = 0.1
-_LINES_A_TICK = 100  # more than anyone can read; drawing them all would slow the server
+_FLOOD = 200  # entries in a tick. Nobody can read so many, and drawing them would slow the server.
 _SPAN_BYTES = 2_000  # roughly, for the journal's bound
 
 
@@ -46,9 +46,10 @@ class Display(threading.Thread):
             self.failure = error
 
     def _catch_up(self) -> None:
-        entries = self._journal.since(self._shown)[-MAX_ENTRIES if self._json else -_LINES_A_TICK :]
-        if not entries:
+        if not (entries := self._journal.since(self._shown)):
             return
+        if len(entries) > _FLOOD and not self._json:
+            entries = entries[-1:]
         if missed := entries[0].serial - self._shown - 1:
             print_lines([view.missed_line(missed, self._lang)], errors=self._json)
         self._shown = entries[-1].serial

@@ -26,6 +26,7 @@ _GREETING = ["Good", "bye."]
 # A servlet container learns that its caller has gone only when a write fails, so the answer must go on.
 _GOES_ON = [" And so on."] * 20
 _LINGER = 3.0  # seconds for what is still in flight once the caller is done
+_OVERLAP = 0.25  # seconds in which turns that were sent together should all arrive
 _UUID_LENGTH = 36
 
 
@@ -43,12 +44,12 @@ class App:
         self._resources = AsyncExitStack()
         self._board = Switchboard()
         self._transport = httpx.AsyncHTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
-        self._slots = asyncio.Semaphore(description.parallel)
+        self._slots = asyncio.Semaphore()
         self._default_history = asyncio.Lock()
         self._tasks: list[asyncio.Task[OutsideHistory]] = []
         self._stopped: InputError | None = None
 
-    def meet(self) -> None:
+    def meet(self, labs: int) -> None:
         """Listens, and learns each endpoint's habits. Raises `InputError` if the labs cannot be run."""
         for resource in (listening(self._board, self.description.port), self._transport):
             self._runner.run(self._resources.enter_async_context(resource))
@@ -57,6 +58,8 @@ class App:
                 self.habits[mode] = self._runner.run(self._learn(mode))
             except Aborted as reason:
                 raise InputError(f'The "{mode}" endpoint fails with a healthy provider: {reason}.') from None
+        if (most := min(labs, self.description.parallel)) > 1:
+            self._runner.run(self._widen(most))
 
     def start(self, lab: Lab) -> Callable[[], OutsideHistory]:
         """Queues the lab, so that several can wait at once. The function returned waits for its history."""
@@ -90,6 +93,15 @@ class App:
             raise Aborted("its response does not hold the model's text")
         shows_memory = [message.role for message in second.recalled or ()] == ["user", "assistant"]
         return Habits(shape, shows_memory, len(first.exchanges), request.options["model"])
+
+    async def _widen(self, most: int) -> None:
+        """Runs no more labs at once than the application serves, or a stall would hold up others."""
+        slow = _harmless(next(iter(self.habits)), "a")
+        slow.provider[0].stall = _OVERLAP
+        await asyncio.gather(*(self._play(Lab(turns=[slow])) for _ in range(most)), return_exceptions=True)
+        if self._stopped:
+            raise InputError(f"{self._stopped}\nThis happened with {most} turns at once. Try `parallel: 1`.")
+        self._slots = asyncio.Semaphore(self._board.most_at_once)
 
     async def _run(self, lab: Lab) -> OutsideHistory:
         mode = lab.turns[0].mode

@@ -82,6 +82,7 @@ class Switchboard(Service):
 
     def __init__(self) -> None:
         self.open: dict[str, Visit] = {}
+        self.most_at_once = 1  # turns that have waited for a reply together
         self.refusal: str | None = None
         self._untokened = Sequence(Lab())
         # No client retries a 400, so this ends the retries of a turn that we have given up on.
@@ -92,6 +93,8 @@ class Switchboard(Service):
         tokens = [set(_TOKEN.findall(message.content or "")) for message in request.messages]
         latest: set[str] = next(filter(None, reversed(tokens)), set())
         if visit := next((self.open[token] for token in latest if token in self.open), None):
+            waiting = sum(bool(other.playing) or other is visit for other in self.open.values())
+            self.most_at_once = max(self.most_at_once, waiting)
             return visit.answer(request, tokens)
         if not latest:
             self.refusal = "its text did not hold the question"
