@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 from collections import defaultdict
 
 from aiohttp import web
@@ -71,6 +72,9 @@ class OnSocket:
             return web.Response(status=404)
         number = int(headers["x-lab-exchange"])
         body = await request.clone(client_max_size=_MAX_REQUEST).read()
+        if b"\\uD" in body:
+            # Java can cut an emoji in half, as a validation error does. The harness too writes a half as "?".
+            body = json.dumps(json.loads(body), ensure_ascii=False).encode(errors="replace")
         if number not in self._replies:
             self._replies[number] = provider.answer(int(headers[TURN_HEADER]), body)
         reply = self._replies[number]

@@ -65,7 +65,7 @@ final class Application {
       for (int left = turn.spec.get("reads").asInt(); left > 0; left--) {
         ended.keySet().removeIf(key -> !key.equals("cancelled"));
         read.accept(ended);
-        observer.closeAll(ended.get("error"));
+        observer.closeAll();
       }
     } catch (RuntimeException error) {
       fail(ended, error);

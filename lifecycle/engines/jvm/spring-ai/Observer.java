@@ -13,6 +13,7 @@ import java.util.Objects;
 import org.springframework.ai.chat.client.advisor.observation.AdvisorObservationContext;
 import org.springframework.ai.chat.client.observation.ChatClientObservationContext;
 import org.springframework.ai.chat.observation.ChatModelObservationContext;
+import reactor.core.publisher.Hooks;
 
 /** Turns Spring AI's own observations into spans, and into Sorted, Entered and Left events. */
 final class Observer implements ObservationHandler<Context> {
@@ -28,6 +29,13 @@ final class Observer implements ObservationHandler<Context> {
 
   static {
     REGISTRY.observationConfig().observationHandler(new Observer());
+    Hooks.onOperatorError(
+        (error, value) -> {
+          Turn turn = Turn.current();
+          return turn != null && turn.catchUp instanceof Visits visits
+              ? visits.caught(error)
+              : error;
+        });
   }
 
   private record Span(Turn turn, int index, Integer parent) {}
@@ -53,13 +61,24 @@ final class Observer implements ObservationHandler<Context> {
     }
 
     /** If adviseStream throws in place of returning a Flux, its observation is never stopped. */
-    void closeAll(Object error) {
+    void closeAll() {
       synchronized (turn.run) {
         run();
         for (var visit : List.copyOf(open)) {
-          leave(visit, "error", error == null ? List.of() : error);
+          Throwable thrown = visit.get(Throwable.class);
+          leave(visit, thrown == null ? "cancelled" : "error", Json.failures(thrown));
         }
       }
+    }
+
+    /** Nor is it told of the error. That is the first one that Reactor catches after the start. */
+    private Throwable caught(Throwable error) {
+      synchronized (turn.run) {
+        if (!open.isEmpty()) {
+          open.peek().computeIfAbsent(Throwable.class, key -> error);
+        }
+      }
+      return error;
     }
 
     private void leave(AdvisorObservationContext visit, String outcome, Object error) {
