@@ -14,9 +14,10 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
-CONNECTIONS, ROUNDS = 32, 5
+CONNECTIONS, ROUNDS = 32, 11
 HISTORY = [
     {"role": ("user", "assistant")[at % 2], "content": f"Message {at}: " + "lorem ipsum " * 8}
     for at in range(11)
@@ -83,7 +84,10 @@ async def rate(port, stream, seconds):
     return sum(caller.good for caller in callers) / (time.perf_counter() - began)
 
 
-def main(seconds=1.0):
+def main(seconds=0.5):
+    if not find_spec("llmock"):
+        print("serve: skipped, since llmock is missing. Install the `bench` extra.")
+        return
     with running("lifecycle") as ours, running("llmock") as theirs:
         for mode in ("call", "stream"):
             rounds = [
