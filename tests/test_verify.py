@@ -3,7 +3,9 @@
 import json
 from contextlib import closing
 from pathlib import Path
+from typing import get_args
 
+import msgspec
 import pytest
 
 from lifecycle.analysis import confirmations
@@ -13,7 +15,9 @@ from lifecycle.analysis.verify import compare
 from lifecycle.chain.memory import window
 from lifecycle.engines.jvm import build
 from lifecycle.engines.jvm.engine import Jvm
+from lifecycle.lab import schema
 from lifecycle.lab.files import find, load, parse
+from lifecycle.lab.frameworks import LACKS
 
 CASES = find([Path(__file__).parent / "cases" / name for name in ("spring-ai", "found")])
 LAB = "client: {advisors: [{kind: memory}]}\nturns: [{user: Hello, provider: [{reply: Hi}]}]"
@@ -39,6 +43,27 @@ def test_random_labs_agree(twin, jvm):
     results = [compare(file, twin, jvm) for file in random_labs(150, seed=1)]
     assert [found.differences for found in results if found.differences] == []
     assert sum(found.status == "agree" for found in results) >= 140
+
+
+def test_random_labs_use_every_key_and_kind_that_both_engines_run():
+    used = set()
+
+    def walk(value):
+        if isinstance(value, dict):
+            used.update(value, [value.get("kind")])
+        if isinstance(value, dict | list | tuple):
+            for item in value.values() if isinstance(value, dict) else value:
+                walk(item)
+
+    walk(msgspec.to_builtins([file.lab for file in random_labs(500, 1, databases=["mysql"])]))
+    kinds = get_args(schema.Advisor)
+    parts = (schema.Lab, schema.Turn, schema.Step, schema.Store, schema.Model, schema.BootRetry, schema.Tool)
+    known = {key for part in (*parts, schema.Options, *kinds) for key in part.__struct_encode_fields__}
+    known |= {kind.__struct_config__.tag for kind in kinds}
+    prose = {"title", "title_zh", "about", "about_zh", "covers", "expect", "framework"}
+    jars_only = {"java", "class", "thread-local", "thread_local", "read_delay"}
+    foreign = {key for _, keys, _ in LACKS["spring-ai"] for key in keys.split()}
+    assert known - used - prose - jars_only - foreign == {"output-guard", "reprompt"}
 
 
 def test_a_seed_gives_the_same_distinct_labs():

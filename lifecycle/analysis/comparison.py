@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
-from lifecycle.analysis.runs import LabRun
+from lifecycle.analysis.runs import LabRun, judge
+from lifecycle.core.events import AnyEvent
+from lifecycle.lab.history import History
 from lifecycle.lab.record import Record, reworded
 
 
@@ -19,11 +22,19 @@ class Difference(Struct, frozen=True):
 def projection(run: LabRun) -> Record:
     """Each turn's record and path through the advisors, without messages or the framework's wording."""
     projected: Record = {"verdict": "broken" if run.verdict == "broken" else "ran"}
+    if run.turns and (history := run.turns[0].log.history).wording:
+        # Judged again, because anomalies read text too: two real validation errors may differ, or not.
+        run = judge(run.file, in_our_words(history), run.engine)
     for number, turn in enumerate(run.turns, 1):
         record = {key: value for key, value in turn.record.items() if key != "message"}
         record["advisors"] = [entered.advisor for entered in turn.log.entered]
-        projected[f"turn {number}"] = reworded(record, turn.log.history.wording)
+        projected[f"turn {number}"] = record
     return projected
+
+
+def in_our_words(history: History) -> History:
+    events = reworded(msgspec.json.decode(msgspec.json.encode(history.events)), history.wording)
+    return msgspec.structs.replace(history, events=msgspec.convert(events, list[AnyEvent]), wording={})
 
 
 def differences(twin: LabRun, jvm: LabRun) -> list[Difference]:

@@ -10,13 +10,12 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from lifecycle.analysis.comparison import projection
+from lifecycle.analysis.comparison import in_our_words, projection
 from lifecycle.analysis.runs import LabRun
 from lifecycle.core.events import AnyEvent
 from lifecycle.engines.jvm.build import cache_folder, versions
 from lifecycle.lab.files import BUNDLED, LabFile
 from lifecycle.lab.history import History, Span
-from lifecycle.lab.record import reworded
 from lifecycle.lab.schema import Java
 
 CONFIRMED = BUNDLED / "confirmed.json"
@@ -68,9 +67,9 @@ def save_bundled(runs: Iterable[LabRun], unmodelled: Iterable[LabRun]) -> None:
 
 
 def _recording(run: LabRun) -> Any:
-    history = run.turns[0].log.history
-    events = reworded(msgspec.json.decode(msgspec.json.encode(history.events)), history.wording)
-    return _Recording(events, [history.spans(at) for at in range(len(run.turns))], history.missed_cues)
+    history = in_our_words(run.turns[0].log.history)
+    spans = [history.spans(at) for at in range(len(run.turns))]
+    return _Recording(history.events, spans, history.missed_cues)
 
 
 def _digests(runs: Iterable[LabRun]) -> dict[str, Any]:

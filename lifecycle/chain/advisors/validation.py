@@ -28,7 +28,7 @@ class ValidationAdvisor(Advisor):
                 valid = structured.is_valid(response.text)
             if valid:
                 break
-            _require_unguarded(response, chain)
+            _require_unguarded(response, chain.after(self))
             # The model is told that it failed, but is not shown what it wrote.
             attempt = request.appending_to_user(f"\n{COMPLAINT}")
         # When the repeats run out, the invalid answer is returned as if it were good.

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.springframework.ai.chat.client.advisor.DefaultAroundAdvisorChain;
 import org.springframework.ai.chat.client.advisor.observation.AdvisorObservationContext;
 import org.springframework.ai.chat.client.observation.ChatClientObservationContext;
 import org.springframework.ai.chat.observation.ChatModelObservationContext;
@@ -60,22 +62,24 @@ final class Observer implements ObservationHandler<Context> {
       }
     }
 
-    /** If adviseStream throws in place of returning a Flux, its observation is never stopped. */
+    /** Without lockstep, a cancel may still be on its way in when the caller's read ends. */
     void closeAll() {
       synchronized (turn.run) {
         run();
-        for (var visit : List.copyOf(open)) {
-          Throwable thrown = visit.get(Throwable.class);
-          leave(visit, thrown == null ? "cancelled" : "error", Json.failures(thrown));
-        }
+        List.copyOf(open).forEach(visit -> leave(visit, "cancelled", List.of()));
       }
     }
 
-    /** Nor is it told of the error. That is the first one that Reactor catches after the start. */
+    /** If adviseStream throws in place of returning a Flux, its observation never hears of it. */
     private Throwable caught(Throwable error) {
+      boolean fromAdviseStream =
+          Stream.of(error.getStackTrace())
+              .map(StackTraceElement::getClassName)
+              .takeWhile(name -> !name.startsWith("reactor."))
+              .anyMatch(DefaultAroundAdvisorChain.class.getName()::equals);
       synchronized (turn.run) {
-        if (!open.isEmpty()) {
-          open.peek().computeIfAbsent(Throwable.class, key -> error);
+        if (fromAdviseStream && !open.isEmpty()) {
+          leave(open.peek(), "error", Json.failures(error));
         }
       }
       return error;
