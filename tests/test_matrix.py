@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
@@ -79,3 +80,14 @@ def test_the_bundled_matrix_is_not_saved_from_the_twin(cli):
 
 def test_a_mistyped_fault_gets_a_suggestion(cli, lab):
     assert cli("matrix", lab, "--fault", "rate-limit").err.endswith('Did you mean "rate-limited"?\n')
+
+
+def test_a_cell_is_confirmed_once_the_jars_ran_it_and_until_the_lab_changes(cli, lab, java):
+    def confirmed(*options):
+        return cells(cli("matrix", lab, "--fault", "none", "--json", *options))["none", "call"]["confirmed"]
+
+    lab.write_text(f"client: {{system: '{uuid4()}'}}")
+    assert [confirmed(), confirmed("--engine", "jvm"), confirmed()] == [False, True, True]
+    assert "call*" in cli("matrix", lab, "--fault", "none").out
+    lab.write_text(f"client: {{system: '{uuid4()}'}}")
+    assert not confirmed()

@@ -61,11 +61,12 @@ def cell_lab(setup: LabFile, fault: Fault, mode: Mode) -> LabFile | None:
     return None if any(problems(lab)) else generated(lab, f"{setup_name(setup)}/{fault.name}/{mode}")
 
 
+def places(setups: Iterable[LabFile]) -> list[tuple[LabFile, Fault, Mode]]:
+    return [(setup, fault, mode) for setup in setups for fault in FAULTS.values() for mode in fault.modes]
+
+
 def cell_labs(setups: Iterable[LabFile]) -> Iterator[LabFile]:
-    labs = (
-        cell_lab(setup, fault, mode) for setup in setups for fault in FAULTS.values() for mode in fault.modes
-    )
-    return (lab for lab in labs if lab)
+    return (lab for place in places(setups) if (lab := cell_lab(*place)))
 
 
 def run_cell(setup: LabFile, fault: Fault, mode: Mode, engine: Engine) -> Cell:
@@ -78,10 +79,7 @@ def run_cell(setup: LabFile, fault: Fault, mode: Mode, engine: Engine) -> Cell:
 
 
 def run_matrix(setups: Iterable[LabFile], engine: Engine) -> Iterator[Cell]:
-    for setup in setups:
-        for fault in FAULTS.values():
-            for mode in fault.modes:
-                yield run_cell(setup, fault, mode, engine)
+    return (run_cell(*place, engine) for place in places(setups))
 
 
 def reached(fault: Fault, run: LabRun) -> bool:

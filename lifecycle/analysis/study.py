@@ -6,8 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from lifecycle.analysis import confirmations, expected
-from lifecycle.analysis.faults import FAULTS
-from lifecycle.analysis.matrix import Cell, run_cell, setup_name
+from lifecycle.analysis.matrix import Cell, places, run_cell, setup_name
 from lifecycle.analysis.runs import LabRun, exit_code, judge, run_lab
 from lifecycle.analysis.stages import CATALOGUES
 from lifecycle.analysis.stages.survey import Survey, survey
@@ -74,8 +73,9 @@ def run_study(
     labs = bundled_labs(framework) if labs is None else labs
     setups = bundled_setups(framework) if setups is None else setups
     runs = [_run_or_recall(lab, engine) for lab in progress(labs, "Labs")]
-    work = [(setup, fault, mode) for setup in setups for fault in FAULTS.values() for mode in fault.modes]
-    cells = [run_cell(setup, fault, mode, engine) for setup, fault, mode in progress(work, "Matrix")]
+    cells = [
+        run_cell(setup, fault, mode, engine) for setup, fault, mode in progress(places(setups), "Matrix")
+    ]
     confirmations.remember([*runs, *(cell.run for cell in cells if cell.run)])
     return Study(framework, runs, setups, cells)
 

@@ -9,9 +9,10 @@ import msgspec
 from rich.text import Text as Styled
 from typer import Argument, Exit, Option
 
+from lifecycle.analysis import confirmations
 from lifecycle.analysis import expected as saved
 from lifecycle.analysis.faults import FAULTS, Fault
-from lifecycle.analysis.matrix import Cell, run_cell
+from lifecycle.analysis.matrix import Cell, places, run_cell
 from lifecycle.chain.advisor_chain import Mode
 from lifecycle.cli import common
 from lifecycle.core.errors import InputError
@@ -78,13 +79,7 @@ def command(
     wanted = saved.load(path) if check else None
     for target in filter(None, (junit, path if save else None)):
         check_replaceable(target)
-    work = [
-        (setup, one, each)
-        for setup in setups
-        for one in ([FAULTS[fault]] if fault else FAULTS.values())
-        for each in one.modes
-        if mode in (None, each)
-    ]
+    work = [place for place in places(setups) if fault in (None, place[1].name) and mode in (None, place[2])]
     if not work:
         raise InputError(f'The fault "{fault}" does not exist on {mode}.')
     notes: list[Styled] = []
@@ -93,14 +88,17 @@ def command(
     else:
         with open_engine(engine, databases=database or (), classpath=classpath) as running:
             cells = [run_cell(*job, running) for job in common.progress(work, "Matrix")]
+        confirmations.remember(cell.run for cell in cells if cell.run)
+    # An application's cells are runs of the real thing already.
+    confirmed = (
+        None if engine == "app" else {c.name for c in cells if c.run and confirmations.confirmed(c.run)}
+    )
     result = saved.check(cells, wanted) if wanted else None
     if json:
-        print_json(
-            {"cells": list(map(cell_json, cells))}
-            | ({"check": msgspec.to_builtins(result)} if result else {})
-        )
+        listed = [cell_json(cell, cell.name in (confirmed or ())) for cell in cells]
+        print_json({"cells": listed} | ({"check": msgspec.to_builtins(result)} if result else {}))
     else:
-        _show(cells, result, notes, lang, in_full=bool(fault and lab))
+        _show(cells, confirmed, result, notes, lang, in_full=bool(fault and lab))
     if junit:
         write_files({junit: xml.to_xml(xml.cell_cases(cells, result))})
     statuses = {cell.status for cell in cells}
@@ -138,7 +136,13 @@ def _from_outside(path: Path, work: list[tuple[Fault, Mode]], lang: Lang) -> tup
 
 
 def _show(
-    cells: list[Cell], check: saved.Check | None, notes: list[Styled], lang: Lang, *, in_full: bool
+    cells: list[Cell],
+    confirmed: set[str] | None,
+    check: saved.Check | None,
+    notes: list[Styled],
+    lang: Lang,
+    *,
+    in_full: bool,
 ) -> None:
     for cell in cells if in_full else ():
         if cell.run and cell.run.engine == "app":
@@ -149,5 +153,6 @@ def _show(
             print_lines(list(terminal.details(cell.run, lang)))
     # The notes name these, which saves a third of the rows.
     rows = [cell for cell in cells if cell.status != "unreachable"]
-    table = view.check_lines(check, lang) if check else view.matrix_lines(rows, lang)
-    print_lines([*table, *view.problem_lines(cells), *notes, styled(view.tally(cells, lang))])
+    table = view.check_lines(check, lang) if check else view.matrix_lines(rows, lang, confirmed or ())
+    total = view.tally(cells, lang) + ("" if confirmed is None else view.CONFIRMED(lang, n=len(confirmed)))
+    print_lines([*table, *view.problem_lines(cells), *notes, styled(total)])

@@ -84,7 +84,11 @@ def _print_results(report: Report, lang: Lang) -> None:
 
 def _print_json(report: Report) -> None:
     studies = report.studies
-    cells = [{"framework": study.framework, **cell_json(cell)} for study in studies for cell in study.cells]
+    cells = [
+        {"framework": study.framework, **cell_json(cell, bool(cell.run and study.confirmed(cell.run)))}
+        for study in studies
+        for cell in study.cells
+    ]
     checks = {study.framework: msgspec.to_builtins(study.check) for study in studies}
     print_json(
         {**labs_json(run for study in studies for run in study.runs), "cells": cells, "checks": checks}

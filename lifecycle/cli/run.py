@@ -52,6 +52,10 @@ def command(
             runs.append(run := run_lab(lab, running))
             if not json:
                 print_lines(terminal.run_lines(run, lang, verbose=verbose or len(labs) == 1))
+    if engine == "jvm":
+        from lifecycle.analysis.confirmations import remember
+
+        remember(runs)
     if json:
         print_json(labs_json(runs))
     elif len(runs) > 1:

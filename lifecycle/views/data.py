@@ -38,12 +38,13 @@ def labs_json(runs: Iterable[LabRun]) -> dict[str, Any]:
     return {"labs": labs}
 
 
-def cell_json(cell: Cell) -> dict[str, Any]:
+def cell_json(cell: Cell, confirmed: bool) -> dict[str, Any]:
     return {
         "fault": cell.fault,
         "mode": cell.mode,
         "setup": cell.setup,
         "status": cell.status,
+        "confirmed": confirmed,
         "anomalies": cell.anomalies,
         "unknown": cell.unknown,
         "problems": cell.run.problems if cell.run else [],

@@ -1,7 +1,7 @@
 """The matrix as rows of words, for the terminal and for Markdown."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text as Styled
@@ -17,6 +17,7 @@ from lifecycle.views.terminal import side_by_side
 Rows = list[list[str]]  # the first is the head
 
 FAULT, MODE, ANOMALY = Text("Fault", "故障"), Text("Mode", "模式"), Text("Anomalies", "异常后果")
+CONFIRMED = Text("; {n} confirmed on the real jars (*)", "；{n} 个已在真实 jar 上确认（*）")
 GRID_KEY = Text(
     "ok: the caller gets an answer and nothing is left behind. err: the caller gets an error or cancels, "
     "and nothing is left behind. -: the fault cannot reach this set-up.",
@@ -32,19 +33,27 @@ def brief(cell: Cell, lang: Lang) -> str:
     return " ".join(map(phrases.code, cell.anomalies)) or clean
 
 
-def grid(cells: Sequence[Cell], lang: Lang) -> Rows:
+def grid(cells: Sequence[Cell], lang: Lang, confirmed: Container[str] = ()) -> Rows:
     """Faults down, set-ups across. A fault that reaches none of them gets no row."""
     rows: dict[tuple[str, str], list[str]] = {}
     for cell in cells:
-        rows.setdefault((cell.fault, cell.mode), []).append(brief(cell, lang))
+        rows.setdefault((cell.fault, cell.mode), []).append(
+            brief(cell, lang) + "*" * (cell.name in confirmed)
+        )
     head = [FAULT(lang), MODE(lang), *dict.fromkeys(cell.setup for cell in cells)]
     return [head, *([*key, *row] for key, row in rows.items() if set(row) != {"-"})]
 
 
-def column(cells: Sequence[Cell], lang: Lang) -> Rows:
+def column(cells: Sequence[Cell], lang: Lang, confirmed: Container[str] = ()) -> Rows:
     """One set-up in full."""
     head = [text(lang) for text in (FAULT, MODE, *phrases.SUMMARY_HEADS, ANOMALY)]
-    return [head, *([c.fault, c.mode, *phrases.summary(c, lang), ", ".join(c.anomalies)] for c in cells)]
+    return [
+        head,
+        *(
+            [c.fault, c.mode + "*" * (c.name in confirmed), *phrases.summary(c, lang), ", ".join(c.anomalies)]
+            for c in cells
+        ),
+    ]
 
 
 def legend(cells: Sequence[Cell], lang: Lang) -> Rows:
@@ -63,9 +72,9 @@ def tally(cells: Sequence[Cell], lang: Lang) -> str:
     return ", ".join([ran(lang, n=counts["ran"], bad=sum(bool(cell.anomalies) for cell in cells)), *others])
 
 
-def matrix_lines(cells: Sequence[Cell], lang: Lang) -> list[Styled]:
+def matrix_lines(cells: Sequence[Cell], lang: Lang, confirmed: Container[str] = ()) -> list[Styled]:
     several = len({cell.setup for cell in cells}) > 1
-    head, *body = _aligned(grid(cells, lang) if several else column(cells, lang))
+    head, *body = _aligned((grid if several else column)(cells, lang, confirmed))
     key = [
         *_aligned([row[0 if several else 1 :] for row in legend(cells, lang)]),
         (GRID_KEY if several else phrases.SHAPE_KEY)(lang),
