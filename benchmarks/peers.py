@@ -41,7 +41,7 @@ def mocked(httpx):
         kind = "text/event-stream" if stream else "application/json"
         return httpx.Response(200, headers={"content-type": kind}, content=iter(REPLIES[stream]))
 
-    return httpx.Client(transport=httpx.MockTransport(answer), base_url=URL)
+    return httpx.MockTransport(answer)
 
 
 def traced(exporter):
@@ -69,7 +69,7 @@ def twin(exporter, stream):
         scope = Scope()
         prompted = client.prompt(Spec(messages=[Message(m["role"], m["content"]) for m in MESSAGES]), scope)
         text = "".join(prompted.stream().content()) if stream else prompted.call().content()
-        exporter.export(trace_of(scope.hook))
+        exporter.export(trace_of(scope.hook.spans()))
         return text
 
     return ask
@@ -85,7 +85,9 @@ def langchain(exporter, stream):
     LangChainInstrumentor().instrument(tracer_provider=traced(exporter))
     passing = {"wrap_model_call": lambda self, request, handler: handler(request)}
     layers = [type(f"Pass{at}", (AgentMiddleware,), passing)() for at in range(3)]
-    model = ChatDeepSeek(model=MODEL, api_key="none", api_base=URL, http_client=mocked(httpx2))
+    model = ChatDeepSeek(
+        model=MODEL, api_key="none", api_base=URL, http_client=httpx2.Client(transport=mocked(httpx2))
+    )
     agent = create_agent(model, tools=[], middleware=layers)
     return lambda: agent.invoke({"messages": MESSAGES})["messages"][-1].content
 
@@ -97,7 +99,9 @@ def openai(exporter, stream):
     from opentelemetry.instrumentation.genai.openai import OpenAIInstrumentor
 
     OpenAIInstrumentor().instrument(tracer_provider=traced(exporter))
-    create = OpenAI(api_key="none", base_url=URL, http_client=mocked(httpx2)).chat.completions.create
+    create = OpenAI(
+        api_key="none", base_url=URL, http_client=httpx2.Client(transport=mocked(httpx2))
+    ).chat.completions.create
     return lambda: "".join(
         chunk.choices[0].delta.content for chunk in create(model=MODEL, messages=MESSAGES, stream=True)
     )

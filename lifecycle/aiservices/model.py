@@ -12,10 +12,9 @@ from lifecycle.aiservices.tools import Tool
 from lifecycle.core.errors import JavaError
 from lifecycle.core.events import Mark, Waited
 from lifecycle.core.hook import Scope
+from lifecycle.core.http import PATH, post
 from lifecycle.core.messages import Message, Messages
 
-_PATH = "/chat/completions"
-_HEADERS = {"content-type": "application/json"}
 # LangChain4j adds up to a fifth to each, at random.
 _WAITS = (0.5, 0.75)
 _BY_STATUS = {
@@ -44,14 +43,13 @@ class Handler:
 class OpenAiModel:
     def __init__(
         self,
-        http: httpx.Client,
+        http: httpx.BaseTransport,
         options: dict[str, Any],
         *,
         return_thinking: bool = False,
         send_thinking: bool = False,
     ) -> None:
         self._http, self._options = http, options
-        self._url = http.base_url.join(http.base_url.path.rstrip("/") + _PATH)
         self._returns, self._sends = return_thinking, send_thinking
         self._attributes = {f"gen_ai.request.{name}": str(value) for name, value in options.items()}
         self._attributes |= {"gen_ai.operation.name": "chat", "gen_ai.system": "openai"}
@@ -129,8 +127,7 @@ class OpenAiModel:
     def _send(self, body: bytes, scope: Scope) -> Iterator[httpx.Response]:
         """`JdkHttpClient` and `ExceptionMapper`."""
         try:
-            request = self._http.build_request("POST", self._url, content=body, headers=_HEADERS)
-            with closing(self._http.send(request, stream=True)) as response:
+            with closing(post(self._http, body)) as response:
                 status = response.status_code
                 scope.annotate({"status": str(status)})
                 if response.is_error:
@@ -147,7 +144,7 @@ class OpenAiModel:
 
 
 def _open_http(parent: Scope) -> Scope:
-    return parent.open("http", "http post", {"method": "POST", "uri": _PATH}, Mark(name="http"))
+    return parent.open("http", "http post", {"method": "POST", "uri": PATH}, Mark(name="http"))
 
 
 def _io_error(error: httpx.TransportError) -> JavaError:

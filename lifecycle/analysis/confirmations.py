@@ -13,9 +13,10 @@ from msgspec import Raw, Struct
 from lifecycle.analysis.comparison import in_our_words, projection
 from lifecycle.analysis.runs import LabRun
 from lifecycle.core.events import AnyEvent
+from lifecycle.core.hook import Span
 from lifecycle.engines.jvm.build import cache_folder, versions
 from lifecycle.lab.files import BUNDLED, LabFile
-from lifecycle.lab.history import History, Span
+from lifecycle.lab.history import History
 from lifecycle.lab.schema import Java
 
 CONFIRMED = BUNDLED / "confirmed.json"

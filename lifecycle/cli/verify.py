@@ -13,7 +13,7 @@ from lifecycle.core.errors import InputError
 from lifecycle.core.text import Lang, Text
 from lifecycle.lab import files
 from lifecycle.lab.schema import Database, Framework
-from lifecycle.views.output import MARK, console, print_json, print_lines, styled, write_files
+from lifecycle.views.output import console, print_json, print_lines, sealed, styled, write_files
 
 if TYPE_CHECKING:
     from lifecycle.analysis.verify import Comparison
@@ -81,8 +81,8 @@ def command(
         for at in progress([at for at, one in enumerate(found) if one.differences][:MAX_SHRUNK], "Shrinking"):
             found[at] = small = shrink(found[at], twin, jvm)
             saved[small.jvm.file.name] = path = out / f"{small.jvm.file.digest[:8]}.yaml"
-            header = f"# {MARK}. The expectations are what the real jars gave.\n"
-            write_files({path: header + files.dump(as_test(small.jvm))})
+            header = "# The expectations are what the real jars gave.\n"
+            write_files({path: sealed(header + files.dump(as_test(small.jvm)))})
     named = [one for group in results if group != "random" for one in results[group]]
     confirmations.remember(one.jvm for one in named)
     if save:

@@ -1,9 +1,10 @@
 """The one seam of the twin. Every site opens its span and reports its event through a `Scope`."""
 
 from collections.abc import Mapping
-from time import time_ns
 from types import TracebackType
 from typing import Literal, Self
+
+from msgspec import Struct
 
 from lifecycle.core.errors import JavaError
 from lifecycle.core.events import AnyEvent, AnySite, Outcome
@@ -12,6 +13,16 @@ Stage = Literal[
     "request-spec", "assembly", "client", "advisor", "before", "after",
     "memory-read", "memory-write", "model", "http", "tool", "guardrail", "response",
 ]  # fmt: skip
+
+
+class Span(Struct):
+    """A span as a record shows it. `parent` is an index among the request's spans."""
+
+    name: str
+    stage: str
+    parent: int | None
+    status: str
+    attributes: dict[str, str]
 
 
 class Hook:
@@ -24,6 +35,12 @@ class Hook:
     def report(self, event: AnyEvent) -> None:
         self.events.append(event)
 
+    def spans(self) -> list[Span]:
+        return [
+            Span(s.name, s.attributes["lifecycle.stage"], s.parent, s.outcome or "open", s.attributes)
+            for s in self.scopes
+        ]
+
 
 def outcome_of(error: BaseException | None) -> Outcome:
     # Closing a generator is the twin's form of cancelling a subscription.
@@ -33,16 +50,12 @@ def outcome_of(error: BaseException | None) -> Outcome:
 class Scope:
     """An open span. It is passed explicitly, because generators do not keep an ambient context."""
 
-    __slots__ = (
-        "advisor", "attributes", "end", "hook", "index", "marked", "name", "outcome", "parent", "site",
-        "start",
-    )  # fmt: skip
+    __slots__ = ("advisor", "attributes", "hook", "index", "marked", "name", "outcome", "parent", "site")
 
     def __init__(self, hook: Hook | None = None) -> None:
         self.hook = hook or Hook()
         self.name = ""
         self.attributes: dict[str, str] = {}
-        self.start = self.end = time_ns()
         self.index: int | None = None
         self.parent: int | None = None
         self.advisor: int | None = None  # the index of the nearest advisor span
@@ -84,7 +97,7 @@ class Scope:
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         error = error or self.marked
-        self.outcome, self.end = outcome_of(error), time_ns()
+        self.outcome = outcome_of(error)
         if self.outcome == "cancelled":
             self.attributes["lifecycle.cancelled"] = "true"
         elif self.outcome == "error":

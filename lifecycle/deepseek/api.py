@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
-from functools import lru_cache
 
 import httpx
 from httpx_sse import EventSource
@@ -10,13 +9,12 @@ from httpx_sse import EventSource
 from lifecycle.core.errors import JavaError
 from lifecycle.core.events import Mark
 from lifecycle.core.hook import Scope
+from lifecycle.core.http import PATH, URL, post
 from lifecycle.core.wire import Completion
 from lifecycle.deepseek.codec import decode_completion
 from lifecycle.deepseek.retry import RetryPolicy
 from lifecycle.deepseek.sse import read_chunks
 
-_PATH = "/chat/completions"
-_HEADERS = {"content-type": "application/json"}
 _SUBCLASSES = {
     400: "BadRequest", 401: "Unauthorized", 403: "Forbidden", 404: "NotFound", 405: "MethodNotAllowed",
     406: "NotAcceptable", 409: "Conflict", 410: "Gone", 415: "UnsupportedMediaType",
@@ -28,9 +26,8 @@ _KNOWN = frozenset((*range(400, 427), 428, 429, 431, 451, *range(500, 512)))
 
 
 class DeepSeekApi:
-    def __init__(self, http: httpx.Client, policy: RetryPolicy | None = None) -> None:
+    def __init__(self, http: httpx.BaseTransport, policy: RetryPolicy | None = None) -> None:
         self._http = http
-        self._url = _endpoint(http.base_url)
         self._policy = policy or RetryPolicy()
 
     def complete(self, body: bytes, scope: Scope) -> Completion | None:
@@ -40,7 +37,7 @@ class DeepSeekApi:
     def stream(self, body: bytes, parent: Scope) -> Generator[Completion, None, None]:
         """No retry and no error handler: even a 503 reaches the caller at once."""
         with self._exchange(body, parent, "WebClientRequestException") as response:
-            status = f"{response.status_code} {response.reason_phrase} from POST {self._url}"
+            status = f"{response.status_code} {response.reason_phrase} from POST {URL}"
             if response.is_error:
                 raise JavaError(_web_client_error(response.status_code), status)
             try:
@@ -64,23 +61,17 @@ class DeepSeekApi:
     @contextmanager
     def _exchange(self, body: bytes, parent: Scope, no_response: str) -> Iterator[httpx.Response]:
         """The span stays open until the body ends."""
-        with parent.open("http", "http post", {"method": "POST", "uri": _PATH}, Mark(name="http")) as scope:
+        with parent.open("http", "http post", {"method": "POST", "uri": PATH}, Mark(name="http")) as scope:
             try:
-                request = self._http.build_request("POST", self._url, content=body, headers=_HEADERS)
-                response = self._http.send(request, stream=True)
+                response = post(self._http, body)
             except httpx.TransportError as error:
                 scope.annotate({"status": "CLIENT_ERROR"})
                 raise JavaError(
-                    no_response, f'I/O error on POST request for "{self._url}"', _io_error(error)
+                    no_response, f'I/O error on POST request for "{URL}"', _io_error(error)
                 ) from None
             scope.annotate({"status": str(response.status_code)})
             with closing(response):
                 yield response
-
-
-@lru_cache(maxsize=8)
-def _endpoint(base: httpx.URL) -> httpx.URL:
-    return base.join(base.path.rstrip("/") + _PATH)
 
 
 def _io_error(error: httpx.TransportError) -> JavaError:

@@ -8,20 +8,13 @@ from msgspec import Struct
 
 from lifecycle.core import events as ev
 from lifecycle.core.events import AnyEvent
+from lifecycle.core.hook import Span
 from lifecycle.core.messages import Message
 from lifecycle.lab.schema import Lab
 
 E = TypeVar("E", bound=ev.Event)
 
 MAX_EVENTS = 50_000  # in one turn; only nested retries that never succeed come near it
-
-
-class Span(Struct):
-    name: str
-    stage: str
-    parent: int | None
-    status: str
-    attributes: dict[str, str]
 
 
 class History(Struct, kw_only=True):

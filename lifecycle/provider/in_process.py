@@ -1,33 +1,34 @@
-"""The provider behind an httpx client. A frame is sent only when the client pulls it."""
+"""The provider as an httpx transport. A frame is sent only when the client pulls it."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import httpx
+import respx
+from respx.models import SideEffectError
 
+from lifecycle.core.http import PATH
 from lifecycle.provider.script import Reply
 
-BASE_URL = "http://deepseek.invalid"
 
-
-class InProcess(httpx.Client):
-    """Skips cookies, redirects and authentication: Java's clients do none, and they took a third of a lab."""
-
+class InProcess(httpx.BaseTransport):
     def __init__(self, answer: Callable[[bytes], Reply]) -> None:
-        super().__init__(base_url=BASE_URL, transport=httpx.BaseTransport(), trust_env=False)
         self._answer = answer
+        self._route = respx.Route(method="POST", path=PATH).mock(side_effect=self._respond)
 
-    def build_request(self, method: str, url: httpx.URL | str, **parts: Any) -> httpx.Request:
-        return httpx.Request(method, url, stream=httpx.ByteStream(parts["content"]))
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        # A route without a router keeps no log of calls, which the history would only repeat.
+        try:
+            response = self._route.match(request)
+        except SideEffectError as error:
+            raise error.origin from None
+        return response if isinstance(response, httpx.Response) else httpx.Response(404)
 
-    def send(self, request: httpx.Request, **_: Any) -> httpx.Response:
+    def _respond(self, request: httpx.Request) -> httpx.Response:
         reply = self._answer(request.read())
         if reply.status is None:
             _break_off(reply)
         headers = {"content-type": reply.content_type}
-        response = httpx.Response(reply.status or 0, headers=headers, stream=_Body(reply), request=request)
-        response.encoding = "utf-8"
-        return response
+        return httpx.Response(reply.status or 0, headers=headers, stream=_Body(reply), request=request)
 
 
 class _Body(httpx.SyncByteStream):

@@ -2,22 +2,24 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import count
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import httpx
 import msgspec
-from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
-from opentelemetry.proto.trace.v1.trace_pb2 import Span, Status, TracesData
+from msgspec.structs import replace
+from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
+from opentelemetry.sdk.trace import ReadableSpan
 from opentelemetry.util.re import parse_env_headers
 
 from lifecycle.analysis.runs import LabRun, TurnRun
 from lifecycle.core.errors import InputError
 from lifecycle.core.events import Exchange
+from lifecycle.core.hook import Span
 from lifecycle.core.messages import Message
+from lifecycle.core.telemetry import ERROR_MESSAGE, TICK, trace_of
 
 BATCH = 512  # spans in one request, as the OpenTelemetry SDKs send them
-TICK = 100_000  # nanoseconds
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _CONTENT = ("spring.ai.tool.call.arguments", "spring.ai.tool.call.result")
@@ -32,7 +34,7 @@ def send(runs: Iterable[LabRun], url: str, *, text: bool = False) -> int:
     spans, sent = spans_of(runs, text=text), 0
     try:
         with httpx.Client(headers=headers, timeout=10, trust_env=target.host not in _LOOPBACK) as http:
-            while batch := [span for _, span in zip(range(BATCH), spans, strict=False)]:
+            while batch := list(islice(spans, BATCH)):
                 response = http.post(target, content=encode(batch))
                 if not response.is_success:
                     raise InputError(f"{shown}: the viewer answered {response.status_code} to the spans.")
@@ -45,54 +47,39 @@ def send(runs: Iterable[LabRun], url: str, *, text: bool = False) -> int:
     return sent
 
 
-def encode(spans: Iterable[Span]) -> bytes:
+def encode(spans: Iterable[ReadableSpan]) -> bytes:
     """The body of an export request."""
-    data = TracesData()
-    resource = data.resource_spans.add(resource={"attributes": _attributes({"service.name": "lifecycle"})})
-    resource.scope_spans.add(scope={"name": "lifecycle"}, spans=spans)
-    return data.SerializeToString()
+    return encode_spans(list(spans)).SerializeToString()
 
 
-def spans_of(runs: Iterable[LabRun], *, text: bool = False) -> Iterator[Span]:
-    """A lab's time is simulated. Spans keep their order and nesting, on a clock that ticks once for each."""
-    turns = [(run, turn) for run in runs for turn in run.turns]
+def spans_of(runs: Iterable[LabRun], *, text: bool = False) -> Iterator[ReadableSpan]:
     # Viewers look at the recent past, and hide what lies in the future.
-    clock = count(time.time_ns() - 60 * 10**9, TICK)
-    for run, turn in turns:
-        yield from _trace(run, turn, clock, text)
+    clock = time.time_ns() - 60 * 10**9
+    for run in runs:
+        for turn in run.turns:
+            spans = list(_under_one_root(run, turn, text))
+            yield from trace_of(spans, clock)
+            clock += len(spans) * TICK
 
 
-def _trace(run: LabRun, turn: TurnRun, clock: Iterator[int], text: bool) -> list[Span]:
-    trace_id, number = os.urandom(16), turn.log.index + 1
+def _under_one_root(run: LabRun, turn: TurnRun, text: bool) -> Iterator[Span]:
+    log = turn.log
+    file = run.file.name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
     about = {
-        "lifecycle.lab": run.file.name,
+        "lifecycle.lab": file,
         "lifecycle.engine": run.engine,
         "lifecycle.anomalies": ", ".join(finding.name for finding in turn.findings) or "none",
     }
-    name = f"{run.file.lab.title or run.file.name}: turn {number}"
-    root = Span(name=_valid(name), kind=Span.SPAN_KIND_INTERNAL, attributes=_attributes(about))
-    spans, parents = [root], [0]
-    exchanges = iter(turn.log.exchanges)
-    messages = {failure.type: failure.message for left in turn.log.left.values() for failure in left.error}
-    for recorded in turn.log.history.spans(turn.log.index):
-        attributes = {key: value for key, value in recorded.attributes.items() if text or key not in _CONTENT}
-        kind = Span.SPAN_KIND_CLIENT if recorded.stage == "http" else Span.SPAN_KIND_INTERNAL
-        if text and recorded.stage == "http" and (exchange := next(exchanges, None)):
+    yield Span(f"{run.file.lab.title or file}: turn {log.index + 1}", "turn", None, "ok", about)
+    exchanges = iter(log.exchanges)
+    messages = {failure.type: failure.message for left in log.left.values() for failure in left.error}
+    for span in log.history.spans(log.index):
+        attributes = {key: value for key, value in span.attributes.items() if text or key not in _CONTENT}
+        if text and span.stage == "http" and (exchange := next(exchanges, None)):
             attributes |= _content(exchange)
-        span = Span(name=_valid(recorded.name), kind=kind, attributes=_attributes(attributes))
-        if recorded.status == "error":
-            span.status.code = Status.STATUS_CODE_ERROR
-            span.status.message = _valid(messages.get(attributes.get("error.type", ""), "")) if text else ""
-        spans.append(span)
-        parents.append(0 if recorded.parent is None else recorded.parent + 1)
-    for span in spans:
-        span.trace_id, span.span_id, span.start_time_unix_nano = trace_id, os.urandom(8), next(clock)
-        span.end_time_unix_nano = span.start_time_unix_nano + TICK
-    for at in reversed(range(1, len(spans))):
-        span, parent = spans[at], spans[parents[at]]
-        span.parent_span_id = parent.span_id
-        parent.end_time_unix_nano = max(parent.end_time_unix_nano, span.end_time_unix_nano)
-    return spans
+        if text and (message := messages.get(attributes.get("error.type", ""))):
+            attributes[ERROR_MESSAGE] = message
+        yield replace(span, parent=0 if span.parent is None else span.parent + 1, attributes=attributes)
 
 
 def _content(exchange: Exchange) -> dict[str, str]:
@@ -113,15 +100,6 @@ def _parts(message: Message) -> list[dict[str, str | None]]:
         for call in message.calls
     ]
     return parts + [{"type": "tool_call_response", "id": r.id, "response": r.text} for r in message.results]
-
-
-def _attributes(values: Mapping[str, str]) -> list[KeyValue]:
-    return [KeyValue(key=key, value=AnyValue(string_value=_valid(value))) for key, value in values.items()]
-
-
-def _valid(text: str) -> str:
-    """A file's name can hold bytes that are not UTF-8, and protobuf takes none."""
-    return text.encode(errors="replace").decode()
 
 
 def _endpoint(url: str) -> httpx.URL:

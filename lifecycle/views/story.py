@@ -6,8 +6,9 @@ from typing import NamedTuple
 from lifecycle.analysis.anomalies import ANOMALIES
 from lifecycle.analysis.changes import Visit, visits
 from lifecycle.analysis.runs import TurnRun
+from lifecycle.core.hook import Span
 from lifecycle.core.text import Lang, Text
-from lifecycle.lab.history import Span, TurnLog
+from lifecycle.lab.history import TurnLog
 from lifecycle.lab.record import Record, plain_memory, plain_request
 from lifecycle.views import phrases
 

@@ -67,7 +67,7 @@ def explore(
     """
     lab = flattened(setup.lab)
     engine: Engine
-    with closing(Twin(spans=False)) as engine:
+    with closing(Twin()) as engine:
         if confirm_on and run_lab(generated(healthy_lab(lab, "call"), ""), engine).verdict == "skipped":
             engine, executor = confirm_on, None
         failing = _clean_errors(lab, setup.name, engine)

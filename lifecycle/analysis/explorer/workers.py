@@ -70,5 +70,5 @@ def spread(
 
 
 def _run_batch(work: Work[J, R], setup: Lab, batch: list[J]) -> list[R]:
-    with closing(Twin(spans=False)) as engine:
+    with closing(Twin()) as engine:
         return [work(setup, job, engine) for job in batch]

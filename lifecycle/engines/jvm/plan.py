@@ -12,9 +12,10 @@ from lifecycle.chain.advisors.validation import COMPLAINT
 from lifecycle.chain.structured import FORMAT_INSTRUCTION
 from lifecycle.chain.tools import BAD_NUMBER
 from lifecycle.core.events import AnyEvent
+from lifecycle.core.hook import Span
 from lifecycle.lab import directions, schema
 from lifecycle.lab.directions import Trigger
-from lifecycle.lab.history import MAX_EVENTS, History, Span
+from lifecycle.lab.history import MAX_EVENTS, History
 from lifecycle.lab.interfaces import service_plan
 from lifecycle.provider.on_socket import OnSocket
 

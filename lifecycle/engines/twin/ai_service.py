@@ -24,7 +24,7 @@ from lifecycle.lab.interfaces import call_of, model_options, of_kind
 
 
 class ServiceApplication:
-    def __init__(self, lab: schema.Lab, http: httpx.Client) -> None:
+    def __init__(self, lab: schema.Lab, http: httpx.BaseTransport) -> None:
         self._lab = lab
         self._model = OpenAiModel(
             http,

@@ -24,7 +24,9 @@ from lifecycle.lab.directions import context_of, explicit_messages, store_of
 
 
 class Application:
-    def __init__(self, lab: schema.Lab, http: httpx.Client, new_repository: Callable[[], Repository]) -> None:
+    def __init__(
+        self, lab: schema.Lab, http: httpx.BaseTransport, new_repository: Callable[[], Repository]
+    ) -> None:
         self._lab = lab
         self._tools = {name: _tool(name, tool) for name, tool in lab.tools.items()}
         self._reused: dict[str, Options] = {}

@@ -6,7 +6,7 @@ from lifecycle.core.errors import Aborted, illegal_state
 from lifecycle.core.events import AnyEvent, Site
 from lifecycle.core.hook import Hook
 from lifecycle.lab.directions import Tally, Trigger
-from lifecycle.lab.history import MAX_EVENTS, Span
+from lifecycle.lab.history import MAX_EVENTS
 from lifecycle.lab.schema import Turn
 
 
@@ -40,9 +40,3 @@ class Director(Hook):
             if triggers & self._faults:
                 event.failed = event.injected = True
                 raise illegal_state("injected fault")
-
-    def spans(self) -> list[Span]:
-        return [
-            Span(s.name, s.attributes["lifecycle.stage"], s.parent, s.outcome or "open", s.attributes)
-            for s in self.scopes
-        ]

@@ -26,13 +26,15 @@ class _Application(Protocol):
     def play(self, index: int, scope: Scope) -> None: ...
 
 
-def _ai_service(lab: Lab, http: httpx.Client, _: object) -> _Application:
+def _ai_service(lab: Lab, http: httpx.BaseTransport, _: object) -> _Application:
     from lifecycle.engines.twin.ai_service import ServiceApplication
 
     return ServiceApplication(lab, http)
 
 
-_APPLICATIONS: dict[Framework, Callable[[Lab, httpx.Client, Callable[[], Repository]], _Application]] = {
+_APPLICATIONS: dict[
+    Framework, Callable[[Lab, httpx.BaseTransport, Callable[[], Repository]], _Application]
+] = {
     "spring-ai": Application,
     "langchain4j": _ai_service,
 }
@@ -44,14 +46,9 @@ class Twin:
     name: EngineName = "twin"
 
     def __init__(
-        self,
-        databases: Databases | None = None,
-        provider: Callable[[Lab], Provider] = Provider,
-        *,
-        spans: bool = True,
+        self, databases: Databases | None = None, provider: Callable[[Lab], Provider] = Provider
     ) -> None:
-        """Without `spans`, its histories have none."""
-        self._new_provider, self._spans = provider, spans
+        self._new_provider = provider
         self._databases = databases or Databases()
         self._stores = Stores(self._databases)
         self._http = InProcess(self._answer)
@@ -92,11 +89,7 @@ class Twin:
                     play(batch[0])
         except RecursionError:
             raise Aborted("the chain is nested too deeply for the twin; use --engine jvm") from None
-        return History(
-            events=events,
-            spans=lambda turn: directors[turn].spans() if self._spans else [],
-            missed_cues=missed,
-        )
+        return History(events=events, spans=lambda turn: directors[turn].spans(), missed_cues=missed)
 
     def close(self) -> None:
         self._http.close()

@@ -48,7 +48,6 @@
         <configuration>
           <compilerArgs>
             <arg>-Xlint:all,-classfile,-path</arg>
-            <arg>-Werror</arg>
             <arg>-proc:none</arg>
           </compilerArgs>
         </configuration>
@@ -59,4 +58,17 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- A warning that a later JDK adds must not stop a user's first run. -->
+      <id>no-warnings</id>
+      <activation>
+        <jdk>17</jdk>
+      </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
+    </profile>
+  </profiles>
 </project>
