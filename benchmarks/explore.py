@@ -4,6 +4,7 @@ python benchmarks/explore.py
 """
 
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -56,10 +57,11 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "lab.yaml").write_text(SETUP, encoding="utf-8")
-        one, alone, _ = measure(folder, "--jobs", 1)
-        two, together, small = measure(folder, "--jobs", 2)
+        rounds = [(measure(folder, "--jobs", 1), measure(folder, "--jobs", 2)) for _ in range(3)]
+        (one, _, _), (two, _, small) = rounds[0]
         more, _, large = measure(folder, "--jobs", 2, "--orders", 120)
-    print(f"Two workers: {alone / together:.2f} times the rate of one. Same output: {one == two}.")
+    gain = statistics.median(alone[1] / together[1] for alone, together in rounds)
+    print(f"Two workers: {gain:.2f} times the rate of one. Same output: {one == two}.")
     print(f"{more['runs'] / two['runs']:.1f} times the runs take {large / small:.2f} times the memory.")
 
 

@@ -69,7 +69,7 @@ def twin(exporter, stream):
         scope = Scope()
         prompted = client.prompt(Spec(messages=[Message(m["role"], m["content"]) for m in MESSAGES]), scope)
         text = "".join(prompted.stream().content()) if stream else prompted.call().content()
-        exporter.export(trace_of(scope.hook.spans()))
+        exporter.export(trace_of(scope.hook.spans))
         return text
 
     return ask

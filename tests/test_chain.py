@@ -114,7 +114,7 @@ def test_spans_go_to_an_opentelemetry_exporter_as_one_trace():
     scope, exporter = Scope(), InMemorySpanExporter()
     with pytest.raises(JavaError):
         client(httpx.Response(401)).prompt(Spec(user="Hi"), scope).call().content()
-    exporter.export(trace_of(scope.hook.spans()))
+    exporter.export(trace_of(scope.hook.spans))
     spans = exporter.get_finished_spans()
     names = {span.context.span_id: span.name for span in spans}
     assert [

@@ -92,7 +92,7 @@ def _limited(turn: TurnRun, history: OutsideHistory) -> TurnRun:
         # The provider finished, but we cannot tell whether the application was still listening.
         decided.discard(answers.answer_lost.name)
         found = [finding for finding in found if finding.name != answers.answer_lost.name]
-    if log is log.turns[-1] and not log.exchanges and history.control_passed:
+    if log.index == len(log.lab.turns) - 1 and not log.exchanges and history.control_passed:
         # The harmless turn was stopped short of the provider, in this conversation alone.
         found = [*found, Finding(requests.poisoned_history.name, (log.started, log.ended))]
     names = [finding.name for finding in found]

@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Exit 0: all held. 1: a failure or a difference. 2: bad input or a missing requirement. 3: our bug."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     # Runs are kept until the end, and walking them every 700 allocations costs a quarter of the time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(20_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -1,10 +1,12 @@
 """`lifecycle explore`."""
 
+import gc
 import os
 import signal
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +15,8 @@ from typer import Argument, Exit, Option
 
 from lifecycle.cli.common import ClasspathOption, EngineOption, JsonOption, LangOption, progress
 from lifecycle.core.errors import InputError
+from lifecycle.engines import open_engine
+from lifecycle.lab.files import load
 from lifecycle.views.output import is_ours, print_json, print_lines, write_files
 
 
@@ -34,24 +38,18 @@ def command(
     lang: LangOption = "en",
 ) -> None:
     """Search a set-up for anomalies, shrink each to a small lab, and try remedies. Findings give exit 1."""
-    from lifecycle.analysis.explorer import Bounds, explore
-    from lifecycle.engines import open_engine
-    from lifecycle.lab.files import load
-    from lifecycle.views import findings
-
     setup = load(lab)
     if out and out.exists() and not out.is_dir():
         raise InputError(f"{out}: this is a file. Name a folder for --out.")
     with ExitStack() as stack:
-        found = explore(
-            setup,
-            confirm_on=stack.enter_context(open_engine("jvm", classpath=classpath))
-            if engine == "jvm"
-            else None,
-            executor=stack.enter_context(_workers(jobs or min(os.cpu_count() or 1, 60))),
-            bounds=Bounds(pairs=pairs, orders=orders, schedules=schedules),
-            progress=progress,
-        )
+        executor = stack.enter_context(_workers(jobs or min(os.cpu_count() or 1, 60)))
+        # Imported while the workers start.
+        from lifecycle.analysis.explorer import Bounds, explore
+        from lifecycle.views import findings
+
+        jars = stack.enter_context(open_engine("jvm", classpath=classpath)) if engine == "jvm" else None
+        bounds = Bounds(pairs=pairs, orders=orders, schedules=schedules)
+        found = explore(setup, executor=executor, bounds=bounds, confirm_on=jars, progress=progress)
     if out:
         write_files(files := findings.as_files(found, out))
         # An earlier search's findings would read as if they were still there.
@@ -75,9 +73,17 @@ def _workers(jobs: int) -> Iterator[Executor | None]:
     if jobs == 1:
         yield None
         return
-    # Forking is unsafe beside the progress bar's thread. Ctrl-C is for this process, which ends the workers.
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    # Forking is unsafe beside the progress bar's thread.
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, gc.get_threshold())
     try:
+        for _ in range(jobs):
+            pool.submit(int)  # a pool starts no worker until it has work
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(*thresholds: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which ends the workers
+    gc.set_threshold(*thresholds)
+    import_module("lifecycle.analysis.explorer")

@@ -30,16 +30,10 @@ class Hook:
 
     def __init__(self) -> None:
         self.events: list[AnyEvent] = []
-        self.scopes: list[Scope] = []
+        self.spans: list[Span] = []
 
     def report(self, event: AnyEvent) -> None:
         self.events.append(event)
-
-    def spans(self) -> list[Span]:
-        return [
-            Span(s.name, s.attributes["lifecycle.stage"], s.parent, s.outcome or "open", s.attributes)
-            for s in self.scopes
-        ]
 
 
 def outcome_of(error: BaseException | None) -> Outcome:
@@ -50,35 +44,34 @@ def outcome_of(error: BaseException | None) -> Outcome:
 class Scope:
     """An open span. It is passed explicitly, because generators do not keep an ambient context."""
 
-    __slots__ = ("advisor", "attributes", "hook", "index", "marked", "name", "outcome", "parent", "site")
+    __slots__ = ("advisor", "hook", "index", "marked", "site", "span")
 
-    def __init__(self, hook: Hook | None = None) -> None:
+    def __init__(self, hook: Hook | None = None, span: Span | None = None) -> None:
+        """With no `span`, this is the root of a request, which is not recorded."""
         self.hook = hook or Hook()
-        self.name = ""
-        self.attributes: dict[str, str] = {}
+        self.span = span or Span("", "", None, "open", {})
         self.index: int | None = None
-        self.parent: int | None = None
         self.advisor: int | None = None  # the index of the nearest advisor span
         self.site: AnySite | None = None
-        self.outcome: Outcome | None = None
         self.marked: BaseException | None = None
 
     def open(
         self, stage: Stage, name: str, attributes: Mapping[str, str] = {}, site: AnySite | None = None
     ) -> "Scope":
         """Make a child, for use in `with`. Its `site` is reported on entry, and may throw there."""
-        child = Scope(self.hook)
-        child.name, child.attributes = name, {"lifecycle.stage": stage, **attributes}
-        child.index, child.parent, child.site = len(self.hook.scopes), self.index, site
+        child = Scope(
+            self.hook, Span(name, stage, self.index, "open", {"lifecycle.stage": stage, **attributes})
+        )
+        child.index, child.site = len(self.hook.spans), site
         child.advisor = child.index if stage == "advisor" else self.advisor
-        self.hook.scopes.append(child)
+        self.hook.spans.append(child.span)
         return child
 
     def report(self, event: AnyEvent) -> None:
         self.hook.report(event)
 
     def annotate(self, attributes: Mapping[str, str]) -> None:
-        self.attributes.update(attributes)
+        self.span.attributes.update(attributes)
 
     def mark(self, error: BaseException) -> None:
         """Note an error or a cancel that is handed to a callback, and so never unwinds this scope."""
@@ -97,11 +90,11 @@ class Scope:
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         error = error or self.marked
-        self.outcome = outcome_of(error)
-        if self.outcome == "cancelled":
-            self.attributes["lifecycle.cancelled"] = "true"
-        elif self.outcome == "error":
+        self.span.status = outcome_of(error)
+        if self.span.status == "cancelled":
+            self.span.attributes["lifecycle.cancelled"] = "true"
+        elif self.span.status == "error":
             # The class only: a message can quote the prompt or a provider's body.
-            self.attributes["error.type"] = error.type if isinstance(error, JavaError) else "_OTHER"
+            self.span.attributes["error.type"] = error.type if isinstance(error, JavaError) else "_OTHER"
             if self.site is not None:
                 self.site.failed = True

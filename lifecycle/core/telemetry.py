@@ -1,4 +1,4 @@
-"""A request's spans as the OpenTelemetry SDK's, for any exporter: `exporter.export(trace_of(hook.spans()))`.
+"""A request's spans as the OpenTelemetry SDK's, for any exporter: `exporter.export(trace_of(hook.spans))`.
 
 They are made when they are asked for. A live tracer would cost more than the chain that it watches,
 and the user's OTEL_* settings could sample or trim a lab's spans.

@@ -30,8 +30,8 @@ class History(Struct, kw_only=True):
 class TurnLog:
     """One turn's events, with the lab and the history around them."""
 
-    def __init__(self, lab: Lab, history: History, index: int, turns: "list[TurnLog]") -> None:
-        self.lab, self.history, self.index, self.turns = lab, history, index, turns
+    def __init__(self, lab: Lab, history: History, index: int) -> None:
+        self.lab, self.history, self.index = lab, history, index
         self.turn = lab.turns[index]
         self.events: list[AnyEvent] = []
 
@@ -100,8 +100,7 @@ class TurnLog:
 
 
 def split(lab: Lab, history: History) -> list[TurnLog]:
-    turns: list[TurnLog] = []
-    turns.extend(TurnLog(lab, history, index, turns) for index in range(len(lab.turns)))
+    turns = [TurnLog(lab, history, index) for index in range(len(lab.turns))]
     for event in history.events:
         turns[event.turn].events.append(event)
     return turns

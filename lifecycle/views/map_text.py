@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from lifecycle.analysis.anomalies import ANOMALIES
 from lifecycle.analysis.faults import FAULTS
 from lifecycle.analysis.stages.survey import Damage, Outcome, Surveyed
 from lifecycle.analysis.study import Study
@@ -55,7 +54,7 @@ def damage_lines(damage: Damage, study: Study, lang: Lang, counts: Mapping[str, 
     for text in _by_mode(outcomes, lambda outcome: _got(outcome, lang), always=len(outcomes) == 1):
         yield Line(text, 13, GREY)
     if any(outcome.anomalies for outcome in outcomes):
-        for text in _by_mode(outcomes, lambda outcome: _left(outcome, lang)):
+        for text in _by_mode(outcomes, lambda outcome: phrases.titles(outcome.anomalies, lang)):
             yield Line(text, 14, RED, bold=True)
     if count := counts.get(damage.name):
         yield Line(Text("In your traces: {n:,}", "在你的 trace 中：{n:,} 次")(lang, n=count), 15, bold=True)
@@ -77,7 +76,3 @@ def _got(outcome: Outcome, lang: Lang) -> str:
         Text(", after {time}", "，等待 {time}")(lang, time=phrases.duration(waited, lang)) if waited else ""
     )
     return phrases.caller(record, lang) + after
-
-
-def _left(outcome: Outcome, lang: Lang) -> str:
-    return Text(", ", "、")(lang).join(ANOMALIES[name].title(lang) for name in outcome.anomalies)

@@ -26,19 +26,21 @@ GRID_KEY = Text(
 )
 
 
-def brief(cell: Cell, lang: Lang) -> str:
+def brief(cell: Cell, lang: Lang, *, codes: bool) -> str:
     if not cell.run or cell.status != "ran":
         return "-" if cell.status == "not-applicable" else phrases.STATES[cell.status](lang)
     clean = "ok" if cell.run.turns[1].record["outcome"] == "ok" else "err"
-    return " ".join(map(phrases.code, cell.anomalies)) or clean
+    return (
+        " ".join(map(phrases.code, cell.anomalies)) if codes else phrases.titles(cell.anomalies, lang)
+    ) or clean
 
 
-def grid(cells: Sequence[Cell], lang: Lang, confirmed: Container[str] = ()) -> Rows:
+def grid(cells: Sequence[Cell], lang: Lang, confirmed: Container[str] = (), *, codes: bool = True) -> Rows:
     """Faults down, set-ups across. A fault that reaches none of them gets no row."""
     rows: dict[tuple[str, str], list[str]] = {}
     for cell in cells:
         rows.setdefault((cell.fault, cell.mode), []).append(
-            brief(cell, lang) + "*" * (cell.name in confirmed)
+            brief(cell, lang, codes=codes) + "*" * (cell.name in confirmed)
         )
     head = [FAULT(lang), MODE(lang), *dict.fromkeys(cell.setup for cell in cells)]
     return [head, *([*key, *row] for key, row in rows.items() if set(row) != {"-"})]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from lifecycle.analysis.anomalies import ANOMALIES
 from lifecycle.analysis.matrix import Cell
 from lifecycle.core import events as ev
 from lifecycle.core.text import Lang, Text
@@ -43,6 +44,10 @@ def about(file: LabFile, lang: Lang) -> str:
 def code(anomaly: str) -> str:
     """An anomaly's initials, for a grid."""
     return "".join(word[0] for word in anomaly.split("-")).upper()
+
+
+def titles(anomalies: list[str], lang: Lang) -> str:
+    return Text(", ", "、")(lang).join(ANOMALIES[name].title(lang) for name in anomalies)
 
 
 def clipped(text: str, most: int = 200) -> str:
@@ -122,7 +127,7 @@ def reply(exchange: ev.Exchange, lang: Lang) -> str:
     return ", ".join(parts)
 
 
-def event(event: ev.AnyEvent, logs: list[TurnLog], lang: Lang) -> str:
+def event(event: ev.AnyEvent, log: TurnLog, lang: Lang) -> str:
     """One event of a witness."""
     match event:
         case ev.MemoryOp() | ev.StoreOp():
@@ -130,7 +135,7 @@ def event(event: ev.AnyEvent, logs: list[TurnLog], lang: Lang) -> str:
         case ev.Site():
             what = event.name
         case ev.Exchange():
-            number = next(at for at, one in enumerate(logs[event.turn].exchanges, 1) if one is event)
+            number = next(at for at, one in enumerate(log.exchanges, 1) if one is event)
             what = Text("request {n} ({status})", "请求 {n}（{status}）")(lang, n=number, status=event.status)
         case ev.Sorted():
             what = " > ".join(name for name, _ in event.advisors)

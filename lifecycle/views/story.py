@@ -168,4 +168,4 @@ def _anomalies(turn: TurnRun, lang: Lang) -> Iterator[Line]:
     for finding in turn.findings:
         yield Line(0, finding.name, ANOMALIES[finding.name].meaning(lang), "bad")
         for event in finding.witness[-4:]:
-            yield Line(1, phrases.event(event, turn.log.turns, lang), tone="quiet")
+            yield Line(1, phrases.event(event, turn.log, lang), tone="quiet")

@@ -89,7 +89,7 @@ class Twin:
                     play(batch[0])
         except RecursionError:
             raise Aborted("the chain is nested too deeply for the twin; use --engine jvm") from None
-        return History(events=events, spans=lambda turn: directors[turn].spans(), missed_cues=missed)
+        return History(events=events, spans=lambda turn: directors[turn].spans, missed_cues=missed)
 
     def close(self) -> None:
         self._http.close()

@@ -1,5 +1,6 @@
 """A small document model. Markdown and the page render the same blocks, so each chapter is written once."""
 
+import html
 import re
 from collections.abc import Iterable, Sequence
 from typing import assert_never
@@ -46,7 +47,7 @@ class Table(Struct, frozen=True, tag=True):
 
 Block = Heading | Paragraph | Picture | Table
 
-_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=]|(?<=\d)[.)](?= )|(?<=\w):(?=//)")
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+](?= )|(?<=\d)[.)](?= )|(?<=\w):(?=//)")
 
 
 def to_markdown(blocks: Iterable[Block], see_also: Sequence[str]) -> str:
@@ -66,11 +67,10 @@ def _block(block: Block) -> str:
         case Table():
             head, *body = (f"| {' | '.join(map(_inline, row))} |" for row in block.rows)
             table = "\n".join([head, "|---" * len(block.rows[0]) + "|", *body])
-            return (
-                f"<details><summary>\n\n{_inline(block.summary)}\n\n</summary>\n\n{table}\n\n</details>"
-                if block.summary
-                else table
+            folded = (
+                f"<details><summary>{html.escape(visible(block.summary))}</summary>\n\n{table}\n\n</details>"
             )
+            return folded if block.summary else table
     assert_never(block)
 
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import PurePath
 
 from lifecycle.analysis import releases
+from lifecycle.analysis.anomalies import ANOMALIES
 from lifecycle.analysis.faults import FAULTS
 from lifecycle.analysis.lessons import lessons
 from lifecycle.analysis.runs import LabRun
@@ -73,7 +74,7 @@ def differences(study: Study, lang: Lang) -> Iterator[Block]:
 def matrix(study: Study, lang: Lang) -> Iterator[Block]:
     yield Heading(2, MATRIX(lang))
     yield Paragraph([MATRIX_INTRO(lang), " ", rows.GRID_KEY(lang)])
-    head, *body = rows.grid(study.cells, lang)
+    head, *body = rows.grid(study.cells, lang, codes=False)
     yield Table([head, *([FAULTS[fault].summary(lang), *row] for fault, *row in body)])
     yield from key(study, lang)
     yield Heading(3, Text("Each set-up in full", "各配置详情")(lang))
@@ -86,8 +87,11 @@ def matrix(study: Study, lang: Lang) -> Iterator[Block]:
 
 
 def key(study: Study, lang: Lang) -> Iterator[Block]:
-    """What the matrix's codes, columns and provider rules mean."""
-    yield Table([["", rows.ANOMALY(lang), Text("Meaning", "含义")(lang)], *rows.legend(study.cells, lang)])
+    """What the matrix's anomalies, columns and provider rules mean."""
+    legend = (
+        [ANOMALIES[name].title(lang), name, meaning] for _, name, meaning in rows.legend(study.cells, lang)
+    )
+    yield Table([[rows.ANOMALY(lang), "", Text("Meaning", "含义")(lang)], *legend])
     setups: list[list[Inline]] = [
         [Code(name), phrases.title(file, lang), phrases.about(file, lang)]
         for name, file in study.setups.items()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from lifecycle.analysis.anomalies import ANOMALIES
 from lifecycle.analysis.matrix import Cell
 from lifecycle.analysis.report import Report
 from lifecycle.analysis.side_by_side import ASPECTS, Row
@@ -58,7 +57,7 @@ def _side(framework: Framework, cell: Cell, lang: Lang) -> Inline:
     summary = phrases.summary(cell, lang)
     if cell.status != "ran":
         return summary.caller
-    left = ", ".join(ANOMALIES[name].title(lang) for name in cell.anomalies)
+    left = phrases.titles(cell.anomalies, lang)
     return Link(
         _OUTCOME(lang, **summary._asdict()) + (f" ({left})" if left else ""), links.to_cell(framework, cell)
     )

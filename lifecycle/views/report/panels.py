@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from lifecycle.analysis import releases
-from lifecycle.analysis.anomalies import ANOMALIES
 from lifecycle.analysis.faults import FAULTS
 from lifecycle.analysis.matrix import Cell
 from lifecycle.analysis.remedies import Trial
@@ -72,7 +71,7 @@ def _stage_blocks(one: Surveyed, study: Study, lang: Lang) -> Iterator[Block]:
             ),
             got.turn.log.turn.mode,
             phrases.caller(got.turn.record, lang),
-            _titles(got.anomalies, lang),
+            phrases.titles(got.anomalies, lang),
         ]
         for damage in one.damage
         for got in damage.outcomes
@@ -119,7 +118,7 @@ def _run_blocks(run: LabRun, study: Study, trials: list[Trial], replay: str, lan
     state = [] if run.verdict == "unchecked" else [phrases.STATES[run.verdict](lang)]
     if run.turns:
         state += [
-            f"{rows.ANOMALY(lang)}: {_titles(run.anomalies, lang) or Text('none', '无')(lang)}",
+            f"{rows.ANOMALY(lang)}: {phrases.titles(run.anomalies, lang) or Text('none', '无')(lang)}",
             f"{JARS(lang)}: {on_jars(study, run, lang)}",
         ]
     yield Paragraph([" · ".join(state)])
@@ -140,11 +139,7 @@ def _remedy(trial: Trial, lang: Lang) -> list[Inline]:
             trial.remedy.code
             or " ".join(edit.removeprefix("+ ") for edit in trial.edits if edit.startswith("+"))
         ),
-        "; ".join(filter(None, [_titles(trial.cures, lang), *(gain(lang) for gain in trial.gains)])),
-        _titles(trial.remains, lang),
-        "; ".join(filter(None, [_titles(trial.causes, lang), *(cost(lang) for cost in trial.costs)])),
+        "; ".join(filter(None, [phrases.titles(trial.cures, lang), *(gain(lang) for gain in trial.gains)])),
+        phrases.titles(trial.remains, lang),
+        "; ".join(filter(None, [phrases.titles(trial.causes, lang), *(cost(lang) for cost in trial.costs)])),
     ]
-
-
-def _titles(anomalies: list[str], lang: Lang) -> str:
-    return Text(", ", "、")(lang).join(ANOMALIES[name].title(lang) for name in anomalies)
