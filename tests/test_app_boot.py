@@ -128,7 +128,7 @@ def test_serve_shows_the_applications_requests_and_diagnoses_its_spans(apps, tmp
 @pytest.mark.parametrize("profile", SETUPS)
 def test_the_black_box_matrix_agrees_with_the_twins(matrices, twin, profile):
     compared = 0
-    for theirs in map(cell_json, run_matrix([SETUPS[profile]], twin)):
+    for theirs in (cell_json(cell, False) for cell in run_matrix([SETUPS[profile]], twin)):
         ours, name = matrices[profile][theirs["fault"], theirs["mode"]], (theirs["fault"], theirs["mode"])
         if ours["status"] == "unreachable":
             continue
