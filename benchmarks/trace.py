@@ -62,7 +62,7 @@ def timed(command):
 
 
 def main(megabytes=200):
-    lifecycle = [sys.executable, "-c", "import sys, lifecycle.cli; sys.exit(lifecycle.cli.main())", "trace"]
+    lifecycle = [sys.executable, "-m", "lifecycle", "trace"]
     files = {
         "all recordings": {},
         "clean calls only": {"names": "call-clean.jsonl"},

@@ -3,7 +3,7 @@
 import pytest
 
 from lifecycle.analysis.anomalies import ANOMALIES, findings
-from lifecycle.analysis.runs import run_lab
+from lifecycle.analysis.runs import judge, run_lab
 from lifecycle.core import events as ev
 from lifecycle.core.messages import assistant, user
 from lifecycle.lab import files
@@ -153,8 +153,68 @@ def test_a_finding_carries_the_events_that_prove_it():
     assert (finding.name, list(map(id, finding.witness))) == ("duplicate-question", [id(first), id(second)])
 
 
+def test_a_fragment_that_an_advisor_rewrote_is_still_a_fragment(twin):
+    file = files.parse(MEMORY + "turns: [{" + ASK + ", provider: [{reply: It is, finish: length}]}]")
+    history = twin.run(file.lab)
+    *_, write = (event for event in history.events if isinstance(event, ev.MemoryOp))
+    write.messages, history.events[-1].text = (assistant("***"),), "***"
+    assert judge(file, history, "twin").anomalies == ["fragment-stored", "silent-failure"]
+
+
 def test_a_turn_reports_only_what_is_new(twin):
     turn = "{" + ASK + ", provider: [{reply: A}]}"
     lab = "memory: {initial: {a: [{tool: r}]}}\n" + MEMORY + f"turns: [{turn}, {turn}]"
     run = run_lab(files.parse(lab), twin)
     assert [turn.record["anomalies"] for turn in run.turns] == [["unpaired-tool-message"], []]
+
+
+FAILS = "{user: Hi, conversation: a, provider: [{status: 401}]}"
+ASKS = "{user: %s, conversation: a, provider: [{reply: A}]}"
+HI = ASKS % "Hi"
+TOOL_THEN = "{" + ASK + ", mode: stream, tools: [t], provider: [{reply: So, tool_calls: [{name: t}]}, %s]}"
+
+
+@pytest.mark.parametrize(
+    ("lab", "last_turn"),
+    [
+        (
+            MEMORY + PAIR.replace("user: R", "user: Q") + "schedule: [A reads, B reads, A saves, B saves]",
+            ["lost-update", "interleaved-turns"],
+        ),
+        (MEMORY + f"turns: [{FAILS}, {ASKS}]" % '"Hi\\nand another thing"', []),
+        (
+            "client: {advisors: [{kind: memory}, {kind: edit, append_user: x}]}\n"
+            + f"turns: [{FAILS}, {HI}]",
+            ["duplicate-question"],
+        ),
+        (f"client: {{advisors: [{{kind: prompt-memory}}]}}\nturns: [{FAILS}, {HI}]", ["duplicate-question"]),
+        (
+            "framework: langchain4j\ntools: {t: {return_direct: true}}\n"
+            + MEMORY.replace("{adv", "{tools: [t], adv")
+            + "turns: [{"
+            + ASK
+            + ", provider: ["
+            + CALL
+            + "]}]",
+            [],
+        ),
+        (MEMORY + f"turns: [{FAILS}, {HI}, {ASKS % 'Bye'}]", []),
+        (
+            MEMORY + f"memory: {{store: sql, variant: append-only}}\nturns: [{HI}, {ASKS % 'Bye'}]",
+            ["duplicate-question"],
+        ),
+        (TOOL + MEMORY + "turns: [" + TOOL_THEN % "{}" + "]", ["silent-failure"]),
+        (
+            TOOL + MEMORY + "turns: [" + TOOL_THEN % "{end: close}" + "]",
+            ["fragment-stored", "silent-failure"],
+        ),
+        (
+            "client: {advisors: ["
+            + GUARD
+            + "}]}\nturns: [&t {user: bad, reads: 2, provider: [{reply: A}]}, *t]",
+            ["guard-bypassed"],
+        ),
+    ],
+)
+def test_texts_that_look_alike_are_told_apart(twin, lab, last_turn):
+    assert run_lab(files.parse(lab), twin).turns[-1].record["anomalies"] == last_turn

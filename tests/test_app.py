@@ -324,3 +324,47 @@ def test_a_bad_description_is_explained(cli, tmp_path, description, message):
     result = cli("matrix", "app.yaml", "--engine", "app")
     assert (result.code, result.out) == (2, "")
     assert result.err.startswith(message)
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_a_fault_hits_the_answer_and_not_a_request_beside_it(cell, when):
+    class Titling(Shop):
+        def chat(self, visit):
+            aside = {"model": "m", "messages": [{"role": "user", "content": f"Sum up: {visit['q']}"}]}
+            if when == "before":
+                self.provider.post("/chat/completions", json=aside)
+            answer = super().chat(visit)
+            if when == "after":
+                self.provider.post("/chat/completions", json=aside)
+            return answer
+
+    assert cell(Titling(), "finish-length")["anomalies"] == ["fragment-stored", "silent-failure"]
+
+
+def test_an_application_that_never_stores_answers_leaves_half_turns_with_no_fault(cell):
+    class Forgetful(Shop):
+        def prompt(self, history):
+            return [message for message in history if message["role"] == "user"]
+
+    assert cell(Forgetful(), "none")["anomalies"] == ["half-turn", "answer-lost"]
+
+
+def test_context_in_a_user_message_is_no_stored_question(cell):
+    class Retrieving(Shop):
+        def prompt(self, history):
+            return [*history[:-1], {"role": "user", "content": "Context: docs"}, history[-1]]
+
+    assert [cell(Retrieving(), fault)["anomalies"] for fault in ("none", "provider-error")] == [
+        [],
+        ["half-turn"],
+    ]
+
+
+def test_a_pasted_content_length_is_ignored(cell):
+    endpoint = ENDPOINT + "\n  headers: {Content-Length: 5}"
+    assert cell(Shop(), "none", endpoint=endpoint)["status"] == "ran"
+
+
+def test_a_lab_is_not_taken_for_a_description(cli):
+    cli("new", "lab.yaml")
+    assert "lab.yaml:2: this is a lab." in cli("matrix", "lab.yaml", "--engine", "app").err

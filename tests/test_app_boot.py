@@ -120,7 +120,11 @@ def test_serve_shows_the_applications_requests_and_diagnoses_its_spans(apps, tmp
         anomalies = [entry["anomalies"] for entry in server.journal()]
     assert [response.status_code for response in responses] == [500, 200, 200]
     assert (responses[1].text, responses[2].json()) == ("data:It is\n\ndata: sunny\n\n", {"answer": "Bye"})
-    assert anomalies == [[], ["half-turn", "duplicate-question"], ["half-turn", "fragment-stored"]]
+    assert anomalies == [
+        [],
+        ["half-turn", "duplicate-question"],
+        ["half-turn", "duplicate-question", "fragment-stored"],
+    ]
     assert {"provider-error", "half-turn"} <= first
     assert "finish-length" in second
 

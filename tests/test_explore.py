@@ -2,6 +2,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from msgspec.structs import replace
@@ -250,3 +251,14 @@ def test_an_engine_that_differs_confirms_nothing(twin):
 
     findings = explore(parse(RETRY), bounds=QUICK, confirm_on=Forgetful()).findings
     assert next(one for one in findings if one.anomaly == "half-turn").confirmed is False
+
+
+def test_junit_has_a_failure_for_each_finding(cli):
+    result = cli("explore", "labs/matrix/1-memory.yaml", "--jobs", 1, "--json", "--junit", "out.xml")
+    failures = ElementTree.parse("out.xml").findall("testcase/failure")
+    assert len(failures) == len(json.loads(result.out)["findings"]) > 0
+
+
+def test_a_finding_in_another_order_names_that_order(cli):
+    cli("new", "lab.yaml")
+    assert "outermost first: safeguard > memory" in cli("explore", "lab.yaml", "--jobs", 1, "--no-pairs").out

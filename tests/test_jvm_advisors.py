@@ -120,3 +120,8 @@ def test_the_jars_say_what_they_declare(jvm):
     found = jvm.reflect(["CallResponseSpec", "NoSuchAdvisor"])
     assert found["NoSuchAdvisor"] == []
     assert found["CallResponseSpec"][0]["methods"]["content"] == ["String"]
+
+
+def test_a_missing_class_on_a_stream_is_named_and_is_no_hang(own):
+    run = run_lab(lab("odd.Odd.Unlinked", "mode: stream"), own)
+    assert run.problems == ["<lab>: java.lang.NoClassDefFoundError: com/acme/Util"]

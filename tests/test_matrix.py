@@ -91,3 +91,24 @@ def test_a_cell_is_confirmed_once_the_jars_ran_it_and_until_the_lab_changes(cli,
     assert "call*" in cli("matrix", lab, "--fault", "none").out
     lab.write_text(f"client: {{system: '{uuid4()}'}}")
     assert not confirmed()
+
+
+def test_the_healthy_turns_avoid_the_set_ups_blocked_words(cli, lab):
+    lab.write_text("client: {advisors: [{kind: memory}, {kind: safeguard, words: [weather]}]}")
+    found = cells(cli("matrix", lab, "--json"))
+    assert [found[fault, "call"]["anomalies"] for fault in ("none", "guard-refusal")] == [
+        [],
+        ["poisoned-history"],
+    ]
+
+
+def test_a_model_thinks_if_the_set_ups_own_turns_show_reasoning(cli, lab):
+    lab.write_text("tools: {t: {}}\nturns: [{tools: [t], provider: [{reply: A, reasoning: Hmm}]}]")
+    assert cells(cli("matrix", lab, "--json"))["tool-round", "call"]["anomalies"] == ["reasoning-lost"]
+
+
+def test_verify_compares_the_matrix_of_a_lab_without_turns(cli, lab, java):
+    result = cli("verify", lab, "--json", "--junit", "out.xml")
+    counts = json.loads(result.out)["counts"]
+    assert (result.code, list(counts), counts["matrix"]["differ"]) == (0, ["matrix"], 0)
+    assert f'tests="{counts["matrix"]["agree"]}"' in Path("out.xml").read_text()

@@ -69,3 +69,13 @@ def test_a_generated_lab_is_replaced_only_until_it_is_edited(tmp_path):
     with pytest.raises(InputError, match="your own work"):
         write_files({lab: sealed("title: Third\n")})
     assert lab.read_text() == edited
+
+
+def test_set_ups_whose_files_share_a_name_each_get_a_column(cli):
+    for folder, kind in (("one", "memory"), ("two", "logger")):
+        Path(folder).mkdir()
+        Path(folder, "lab.yaml").write_text(f"client: {{advisors: [{{kind: {kind}}}]}}")
+    cli("report", "one", "two")
+    report = Path("reports/report.md").read_text("utf-8")
+    assert "| Fault | Mode | one/lab.yaml | two/lab.yaml |" in report
+    assert "| The provider answers 401 | call | half a turn | err |" in report

@@ -1,10 +1,13 @@
 """`lifecycle new` and `lifecycle run`."""
 
 import json
+from importlib.metadata import version
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+
+import lifecycle
 
 WRONG = "turns:\n  - user: Hello\n    provider: [{reply: Hi}]\n    expect:\n      text: Bye\n"
 
@@ -56,6 +59,7 @@ def test_json_holds_what_ran_and_not_what_was_expected(cli):
     [
         ("{user: Q, provider: [{reply: A}]}", "unchecked", 0),
         ("{user: Q, expect: {outcome: error}}", "broken", 1),
+        ("{user: Q, provider: [{reply: A}], expect: {anomalies: [halfturn]}}", "broken", 1),
         ("{user: Q, fail: [audit.before], provider: [{reply: A}]}", "broken", 1),
         ("{user: Q, mode: stream, cancel_after: 5, provider: [{reply: A}]}", "broken", 1),
         ("{user: Q, advisors: [{kind: java, class: a.B}], expect: {text: A}}", "skipped", 2),
@@ -95,3 +99,13 @@ def test_a_bug_of_ours_exits_3(cli, monkeypatch):
     monkeypatch.setattr("lifecycle.lab.files.find", lambda paths: 1 / 0)
     result = cli("run", "lab.yaml")
     assert (result.code, "ZeroDivisionError" in result.err) == (3, True)
+
+
+def test_the_api_takes_one_path_and_refuses_an_unknown_engine(cli):
+    assert [file.name for file in lifecycle.find(write("lab.yaml", WRONG))] == ["lab.yaml"]
+    with pytest.raises(lifecycle.InputError, match='no engine "jvn"'), lifecycle.open_engine("jvn"):
+        pass
+
+
+def test_the_version_is_shown(cli):
+    assert cli("--version") == (0, f"lifecycle {version('lifecycle-lab')}\n", "")

@@ -146,7 +146,7 @@ def test_blocked_text_is_flagged(scripted):
         (["a", "b"], 200, ["half-turn"]),
         (["a", "a"], 200, ["half-turn", "duplicate-question"]),
         (["a", RESULT], 400, ["unpaired-tool-message"]),
-        (["a", CALL, "b"], 400, ["poisoned-history", "unpaired-tool-message"]),
+        (["a", CALL, "b"], 400, ["half-turn", "poisoned-history", "unpaired-tool-message"]),
     ],
 )
 def test_anomalies_on_the_wire(plain, messages, status, anomalies):
@@ -303,6 +303,6 @@ def test_it_stops_when_its_output_is_closed():
     with served() as server:
         server.process.stdout.close()
         server.ask("Hi")
-        assert (server.process.wait(30), server.process.stderr.read()) == (1, "")
+        assert (server.process.wait(30), server.process.stderr.read()) == (141, "")
         with pytest.raises(httpx.TransportError):
             server.ask("Hi")

@@ -43,7 +43,7 @@ def test_a_closed_pipe_is_quiet(arguments):
     os.close(reader)
     with os.fdopen(writer, "wb") as closed:
         result = subprocess.run([*LIFECYCLE, *arguments], stdout=closed, stderr=subprocess.PIPE)
-    assert (result.returncode, result.stderr) == (1, b"")
+    assert (result.returncode, result.stderr) == (141, b"")
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

@@ -11,8 +11,9 @@ from lifecycle.analysis.matrix import run_matrix
 from lifecycle.analysis.runs import run_lab
 from lifecycle.analysis.traces import Finding, Receiver, diagnose
 from lifecycle.analysis.traces.reproduction import reproduce
+from lifecycle.analysis.traces.spans import span_of
 from lifecycle.analysis.traces.wording import UNKNOWN, meaning
-from lifecycle.lab.files import bundled_setups, generated
+from lifecycle.lab.files import bundled_setups, generated, parse
 from lifecycle.views.otlp import encode, spans_of
 
 CHAINS = json.loads((TRACES / "chains" / "truth.json").read_text("utf-8"))
@@ -21,7 +22,7 @@ INVISIBLE = "call-tool-throws.jsonl"
 CAUSES = {
     "429": "provider-error", "flaky": "provider-error", "reset": "provider-error", "broken": "stream-broken",
     "slow": "stream-cancelled", "secret": "guard-refusal", "throws": "tool-error-swallowed",
-    "checked": "tool-failed", "unknown": "unknown-tool", "garbled": "malformed-answer",
+    "checked": "tool-failed", "unknown": "unknown-tool", "garbled": "finish-unknown",
     "empty": "empty-answer", "twice": "second-read", "length": "finish-length", "pair": "finish-length",
     "quota": "advisor-threw-before", "licence": "advisor-threw-before", "review": "advisor-threw-after",
     "cache": "short-circuit", "last": "advisor-never-ran",
@@ -157,9 +158,10 @@ def test_each_lab_fails_as_its_trace_did(twin):
         run = run_lab(generated(made.lab, made.name), twin)
         assert run.verdict == "passed"
         assert names([request]) & ANOMALIES.keys() <= set(run.anomalies)
-        # The twin's spans carry no tool results, and a bare model's span does not tell its mode.
+        # The twin's spans carry no tool results or stack traces, and a bare model's does not tell its mode.
         again = read_back(run)[-1]
-        assert names([again]) == names([request]) - {"tool-error-swallowed"}, made.name
+        shown = {"malformed-answer" if name == "finish-unknown" else name for name in names([request])}
+        assert names([again]) == shown - {"tool-error-swallowed"}, made.name
         assert len(again.chain) == len(request.chain) or not request.mode
         assert all(a == b for a, b in zip(again.chain, request.chain, strict=False)), made.name
 
@@ -180,3 +182,43 @@ def test_the_twins_spans_give_the_anomalies_that_its_history_shows(twin):
     for cell in cells:
         if cell.fault != "context-dropped":  # spans do not show the context
             assert names(read_back(cell.run)) & shared == set(cell.anomalies) & shared, cell.name
+
+
+@pytest.mark.parametrize(
+    ("advisors", "call", "found", "unknown"),
+    [
+        ("{kind: prompt-memory}", "t", ["duplicate-question"], "memory"),
+        ("{kind: tool-loop}", "t", [], "memory-in-a-loop"),
+        ("{kind: tool-loop}", "nope", ["unknown-tool", "half-turn"], "memory"),
+    ],
+)
+def test_memory_beside_another_memory_or_inside_a_loop(twin, advisors, call, found, unknown):
+    lab = parse(
+        f"tools: {{t: {{}}}}\nclient: {{tools: [t], advisors: [{{kind: memory}}, {advisors}]}}\n"
+        f"turns: [{{user: Q, conversation: a, provider: [{{tool_calls: [{{name: {call}}}]}}, {{reply: A}}]}}]"
+    )
+    [request] = read_back(run_lab(lab, twin))
+    assert ([finding.name for finding in request.findings], unknown in request.unknown) == (found, True)
+
+
+@pytest.mark.parametrize(
+    ("result", "shape"),
+    [
+        ("[E42] stock is down", "text"),
+        ("{user} is unknown", "text"),
+        ('[{"a": "cut sh', "json"),
+        ("[1, 2", "json"),
+        ("[]", "json"),
+    ],
+)
+def test_a_tools_result_is_told_from_an_error_message(result, shape):
+    attributes = {"spring.ai.kind": "tool_call", "spring.ai.tool.call.result": result}
+    assert span_of("1", "", 0, 0, False, attributes).value == shape
+
+
+@pytest.mark.parametrize("name", ["connection-reset", "finish-unknown"])
+def test_the_stack_trace_tells_why_a_reply_was_not_read(cli, name):
+    file = TRACES / "unread" / f"{name}.pb.gz"
+    assert names(diagnose([file])) >= {name}
+    cli("trace", file, "--labs", "found")
+    assert cli("run", "found").code == 0

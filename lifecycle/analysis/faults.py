@@ -202,6 +202,12 @@ _CATALOGUE = [
         Text("Two turns overlap in one conversation", "同一会话的两轮并发"),
         s.overlaps_the_first_turn,
     ),
+    Fault(
+        "another-instance",
+        "memory",
+        Text("Another instance serves the turn", "这一轮由另一个实例处理"),
+        s.sets(instance="2"),
+    ),
     Fault("tool-round", "tool", Text("One ordinary tool round", "一次正常的工具调用"), s.calls_tool()),
     Fault(
         "tool-error-swallowed",

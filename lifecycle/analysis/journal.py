@@ -107,9 +107,12 @@ class Journal(Service):
         """A request repeats what memory holds, so it shows what earlier turns left there."""
         request = exchange.request
         messages = request.messages
-        if any(a.role == "user" == b.role for a, b in pairwise(messages)):
+        if any(
+            a.role == "user" == b.role
+            for a, b in pairwise(m for m in messages if m.role == "user" or m.is_answer)
+        ):
             yield memory.half_turn.name
-        if memory.asked_twice(messages):
+        if list(memory.repeats(messages)):
             yield memory.duplicate_question.name
         if self._fragments and any(m.is_answer and hash(m.text) in self._fragments for m in messages):
             yield answers.fragment_stored.name

@@ -1,6 +1,6 @@
 """The failure matrix: each fault, on call and on stream, in each set-up."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -47,6 +47,12 @@ def setup_name(setup: LabFile) -> str:
     """Bundled set-ups are numbered, to keep the columns in order. The number is no part of the name."""
     stem = Path(setup.name).stem
     return stem.lstrip("0123456789-") if setup.bundled else stem
+
+
+def setup_names(setups: Sequence[LabFile]) -> list[str]:
+    """Files that share a name are told apart by their paths."""
+    names = list(map(setup_name, setups))
+    return [name if names.count(name) == 1 else setup.name for name, setup in zip(names, setups, strict=True)]
 
 
 def cell_lab(setup: LabFile, fault: Fault, mode: Mode) -> LabFile | None:

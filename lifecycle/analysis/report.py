@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from lifecycle.analysis import side_by_side
 from lifecycle.analysis.claims import Ruling, rulings
-from lifecycle.analysis.matrix import setup_name
 from lifecycle.analysis.remedies import Trial, remedies_for
 from lifecycle.analysis.scenes import healthy_lab
 from lifecycle.analysis.study import Progress, Study, run_study, unreported
@@ -63,7 +62,7 @@ def own_report(
 def _distinct(labs: Sequence[LabFile]) -> list[LabFile]:
     by_setup: dict[bytes, LabFile] = {}
     for file in labs:
-        if len(by_setup) < MAX_SETUPS and setup_name(file) not in map(setup_name, by_setup.values()):
+        if len(by_setup) < MAX_SETUPS:
             lab = healthy_lab(file.lab, "call")
             lab.title = ""
             by_setup.setdefault(msgspec.json.encode(lab), file)

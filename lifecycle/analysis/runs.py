@@ -5,9 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from lifecycle.analysis.anomalies import Finding, findings
+from lifecycle.analysis.anomalies import ANOMALIES, Finding, findings
 from lifecycle.core.errors import Aborted, Skipped
+from lifecycle.core.hook import Span
 from lifecycle.engines import Engine
+from lifecycle.lab.binding import suggestion
 from lifecycle.lab.expectations import Mismatch, expected_values, lab_mistakes, mismatches
 from lifecycle.lab.files import LabFile
 from lifecycle.lab.history import History, TurnLog, split
@@ -21,6 +23,10 @@ class TurnRun(Struct, frozen=True):
     record: Record
     findings: list[Finding]
     mismatches: list[Mismatch]
+
+    @property
+    def spans(self) -> list[Span]:
+        return self.log.history.spans(self.log.index)
 
 
 class LabRun(Struct, frozen=True):
@@ -60,6 +66,12 @@ def judge(file: LabFile, history: History, engine: str) -> LabRun:
         differences = list(mismatches(expected, reworded(record, history.wording))) if expected else []
         turns.append(TurnRun(log, record, found, differences))
         problems += [f"{file.where(('turns', log.index, *path))}: {why}" for path, why in lab_mistakes(log)]
+        problems += [
+            f'{file.where(("turns", log.index, "expect", "anomalies", at))}: no anomaly is named "{name}". '
+            + suggestion(name, ANOMALIES)
+            for at, name in enumerate(expected.get("anomalies", ()))
+            if name not in ANOMALIES
+        ]
     verdict: Verdict = "passed" if checked else "unchecked"
     if problems:
         verdict = "broken"

@@ -13,6 +13,11 @@ from lifecycle.lab.schema import Lab, ScriptedCall, Step, Turn
 
 CONVERSATION = "a"
 ANSWER = ["It is ", "sunny ", "today."]
+# The first that trips none of the set-up's guards is used.
+_SCRIPTS = (
+    {"Hello": ["Hi."], "What is the weather?": ANSWER, "Thanks": ["You are welcome."]},
+    {"1+1=?": ["2."], "20+22=?": ["4", "2", "."], "2+3=?": ["5."]},
+)
 _TYPED_ANSWERS = {
     "person": ['{"name": ', '"Ann", ', '"age": 30}'],
     "boolean": ["true"],
@@ -38,7 +43,8 @@ def healthy_lab(setup: Lab, mode: Mode) -> Lab:
     validates = any(isinstance(advisor, schema.Validation) for advisor in setup.advisors_of(first))
     wants_person = validates or runtime.get("view", "content") != "content"
     typed = _TYPED_ANSWERS.get("person" if wants_person else runtime.get("returns", ""))
-    script = {"Hello": ["Hi."], "What is the weather?": ANSWER, "Thanks": ["You are welcome."]}
+    blocked = [word for advisor in setup.advisors_of(first) for word in getattr(advisor, "words", ())]
+    script = min(_SCRIPTS, key=lambda script: any(word in _spoken(script) for word in blocked))
     turns = [
         Turn(
             **runtime,
@@ -51,12 +57,19 @@ def healthy_lab(setup: Lab, mode: Mode) -> Lab:
     ]
     unlabelled = replace(setup, title_zh="", about="", about_zh="", covers=[])
     lab = copied(replace(unlabelled, rules=setup.rules or "current", schedule=[], turns=turns))
-    if _thinks(lab, lab.turns[1]):
+    # Reasoning in the first answer would get the next request refused, before any fault could fire.
+    if _thinks(setup, first):
         lab.turns[1].provider[0].reasoning = "Let me think."
     return lab
 
 
+def _spoken(script: dict[str, list[str]]) -> str:
+    return "".join(question + "".join(answer) for question, answer in script.items())
+
+
 def _thinks(lab: Lab, turn: Turn) -> bool:
+    if any(step.reasoning for one in lab.turns for step in one.provider):
+        return True
     levels = (turn.options or lab.client.options, lab.model.options)
     return "reasoner" in next((options.model for options in levels if options and options.model), "")
 

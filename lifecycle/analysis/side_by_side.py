@@ -28,7 +28,7 @@ ASPECTS = {
     "requests": Text("requests made", "发出的请求数"),
     "memory": Text("what memory holds", "记忆里留下的内容"),
     "next": Text("the next turn", "下一轮"),
-    "anomalies": Text("anomalies", "异常现象"),
+    "anomalies": Text("anomalies", "异常后果"),
 }
 
 
@@ -49,14 +49,14 @@ class Row(Struct, frozen=True):
 
 
 def _aspects(cell: Cell) -> dict[str, Any]:
-    """Exception classes always differ, and so does the tool traffic that only LangChain4j stores."""
+    """Exception classes are left out: they always differ."""
     assert cell.run
     _, faulty, following = (turn.record for turn in cell.run.turns)
     stored = [message for messages in faulty["memory"].values() for message in messages]
     return {
-        "outcome": faulty["outcome"],
+        "outcome": (faulty["outcome"], "endless-tool-loop" in faulty["anomalies"]),
         "requests": len(faulty["requests"]),
-        "memory": [m for m in stored if "tool" not in m and "tool_calls" not in m],
+        "memory": stored,
         "next": (following["outcome"], following["text"]),
         "anomalies": cell.anomalies,
     }

@@ -5,8 +5,10 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+from msgspec.structs import replace
+
 from lifecycle.analysis import confirmations, expected
-from lifecycle.analysis.matrix import Cell, places, run_cell, setup_name
+from lifecycle.analysis.matrix import Cell, places, run_cell, setup_names
 from lifecycle.analysis.runs import LabRun, exit_code, judge, run_lab
 from lifecycle.analysis.stages import CATALOGUES
 from lifecycle.analysis.stages.survey import Survey, survey
@@ -26,7 +28,7 @@ class Study:
         self, framework: Framework, runs: list[LabRun], setups: Sequence[LabFile], cells: list[Cell]
     ) -> None:
         self.framework, self.runs, self.cells = framework, runs, cells
-        self.setups = {setup_name(setup): setup for setup in setups}
+        self.setups = dict(zip(setup_names(setups), setups, strict=True))
         self.bundled = all(file.bundled for file in (*setups, *(run.file for run in runs)))
         self._confirmed: dict[str, bool] = {}
 
@@ -73,8 +75,10 @@ def run_study(
     labs = bundled_labs(framework) if labs is None else labs
     setups = bundled_setups(framework) if setups is None else setups
     runs = [_run_or_recall(lab, engine) for lab in progress(labs, "Labs")]
+    names = {setup.name: name for setup, name in zip(setups, setup_names(setups), strict=True)}
     cells = [
-        run_cell(setup, fault, mode, engine) for setup, fault, mode in progress(places(setups), "Matrix")
+        replace(run_cell(setup, fault, mode, engine), setup=names[setup.name])
+        for setup, fault, mode in progress(places(setups), "Matrix")
     ]
     confirmations.remember([*runs, *(cell.run for cell in cells if cell.run)])
     return Study(framework, runs, setups, cells)

@@ -8,7 +8,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
+from typing import Annotated
 
 import typer
 
@@ -29,19 +29,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         try:
             _application(arguments)(arguments, prog_name="lifecycle")
+        except SystemExit as exit:
+            # Typer turns a closed pipe into exit 1, which would read as a failed lab.
+            raise exit.__context__ if isinstance(exit.__context__, BrokenPipeError) else exit from None
         finally:
             sys.stdout.flush()
     except SystemExit as exit:
         return int(exit.code or 0)
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
     except InputError as error:
         return _refuse(str(error))
     except OSError as error:
         # Python flushes standard output once more at exit, and that must not fail again.
         sys.stdout = open(os.devnull, "w")  # noqa: PTH123, SIM115
         if isinstance(error, BrokenPipeError):
-            return 1
+            return 141  # as a shell reports a command whose reader has gone
         return _refuse(f"{error.filename or 'lifecycle'}: {error.strerror or error}.")
     except Exception:
         traceback.print_exc()
@@ -52,16 +53,29 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _application(arguments: list[str]) -> typer.Typer:
     app = typer.Typer(
-        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_lifecycle)
     for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
-        if find_spec(f"lifecycle.cli.{name}"):
-            app.command(name)(import_module(f"lifecycle.cli.{name}").command)
+        app.command(name)(import_module(f"lifecycle.cli.{name}").command)
     return app
 
 
-def _lifecycle() -> None:
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"lifecycle {version('lifecycle-lab')}")
+        raise typer.Exit
+
+
+def _lifecycle(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
+) -> None:
     """See what happens to one chat request in Spring AI or LangChain4j, and what each failure leaves."""
 
 

@@ -27,7 +27,12 @@ DatabaseOption = Annotated[
     ),
 ]
 ClasspathOption = Annotated[
-    str | None, Option("--classpath", help="Jars and folders that hold the classes of `java` advisors.")
+    list[str] | None,
+    Option(
+        "--classpath",
+        metavar="PATH",
+        help="Jars, folders or .java files with your `java` advisors. Repeatable.",
+    ),
 ]
 JsonOption = Annotated[bool, Option("--json", help="Print only JSON.")]
 JunitOption = Annotated[Path | None, Option("--junit", metavar="FILE", help="Also write JUnit XML.")]

@@ -13,7 +13,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from lifecycle.cli.common import ClasspathOption, EngineOption, JsonOption, LangOption, progress
+from lifecycle.cli.common import ClasspathOption, EngineOption, JsonOption, JunitOption, LangOption, progress
 from lifecycle.core.errors import InputError
 from lifecycle.engines import open_engine
 from lifecycle.lab.files import load
@@ -35,6 +35,7 @@ def command(
     classpath: ClasspathOption = None,
     verbose: Annotated[bool, Option("--verbose", "-v", help="Show every way and every remedy.")] = False,
     json: JsonOption = False,
+    junit: JunitOption = None,
     lang: LangOption = "en",
 ) -> None:
     """Search a set-up for anomalies, shrink each to a small lab, and try remedies. Findings give exit 1."""
@@ -61,6 +62,12 @@ def command(
                 and findings.HEADER.encode() in old.read_bytes()
             ):
                 old.unlink()
+    if junit:
+        from lifecycle.views.junit import Case, to_xml
+
+        cases = [Case(one.anomaly, one.lab.title, "failed", [one.lab.about]) for one in found.findings]
+        cases += [Case(setup.name, mode, "failed", [error]) for mode, error in found.failing.items()]
+        write_files({junit: to_xml(cases or [Case(setup.name, "explore", "passed", [])])})
     if json:
         print_json(findings.as_json(found, lang))
     else:
@@ -76,14 +83,17 @@ def _workers(jobs: int) -> Iterator[Executor | None]:
     # Forking is unsafe beside the progress bar's thread.
     pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, gc.get_threshold())
     try:
+        # Ctrl-C is for this process, which ends the workers. They inherit deafness to it from their start.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         for _ in range(jobs):
             pool.submit(int)  # a pool starts no worker until it has work
+        signal.signal(signal.SIGINT, handler)
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def _start_worker(*thresholds: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which ends the workers
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows passes on no such setting
     gc.set_threshold(*thresholds)
     import_module("lifecycle.analysis.explorer")

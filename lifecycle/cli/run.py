@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option
 
 from lifecycle.analysis.runs import exit_code, run_lab
 from lifecycle.cli import common
+from lifecycle.core.errors import InputError
 from lifecycle.engines import DEEPSEEK, open_engine
 from lifecycle.lab import files
 from lifecycle.views import terminal
@@ -45,6 +46,12 @@ def command(
     labs = files.find(paths) if paths else files.bundled_labs(framework)
     if junit:
         check_replaceable(junit)
+    if otlp:
+        from lifecycle.views.otlp import endpoint_of, send
+
+        endpoint_of(otlp)
+    elif otlp_text:
+        raise InputError("--otlp-text needs --otlp URL.")
     runs = []
     endpoint = base_url if live else None
     with open_engine(engine, databases=database or (), classpath=classpath, live=endpoint) as running:
@@ -65,7 +72,5 @@ def command(
 
         write_files({junit: to_xml(lab_cases(runs))})
     if otlp:
-        from lifecycle.views.otlp import send
-
         print_lines([styled(f"Sent {send(runs, otlp, text=otlp_text)} spans.")], errors=True)
     raise Exit(exit_code(runs))

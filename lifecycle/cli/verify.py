@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 import typer
 from typer import Argument, Option
 
-from lifecycle.cli.common import DatabaseOption, JsonOption, LangOption, progress
+from lifecycle.cli.common import DatabaseOption, JsonOption, JunitOption, LangOption, progress
 from lifecycle.core.errors import InputError
 from lifecycle.core.text import Lang, Text
 from lifecycle.lab import files
@@ -46,6 +46,7 @@ def command(
         bool, Option("--save", help="For maintainers: run all frameworks, and rewrite the bundled marks.")
     ] = False,
     json: JsonOption = False,
+    junit: JunitOption = None,
     lang: LangOption = "en",
 ) -> None:
     """Run labs on the twin and on the real jars, and compare the results."""
@@ -57,7 +58,7 @@ def command(
 
     if save and paths:
         raise InputError("--save rewrites the marks of all bundled labs. Name no labs with it.")
-    groups = {"labs": files.find(paths)} if paths else _bundled(get_args(Framework) if save else (framework,))
+    groups = _own(paths) if paths else _bundled(get_args(Framework) if save else (framework,))
     saved: dict[str, Path] = {}
     with ExitStack() as stack:
         # Each engine gets scratch schemas of its own.
@@ -90,10 +91,35 @@ def command(
         confirmations.save_bundled([one.jvm for one in named], whole)
     report = _report(results, saved)
     print_json(report) if json else _show(report, lang)
+    if junit:
+        from lifecycle.views.junit import Case, to_xml
+
+        verdicts = {"agree": "passed", "differ": "failed", "skipped": "skipped"}
+        cases = [
+            Case(
+                group,
+                one.jvm.file.name,
+                verdicts[one.status],
+                [difference.place for difference in one.differences],
+            )
+            for group in results
+            for one in results[group]
+        ]
+        write_files({junit: to_xml(cases)})
     statuses = {one.status for group in results.values() for one in group}
     # A lab that only the jars can run is skipped here, but they must have been able to run it.
     broken = any(one.jvm.verdict == "broken" and not one.jvm.turns for one in named)
     raise typer.Exit(1 if "differ" in statuses or broken else 0 if "agree" in statuses else 2)
+
+
+def _own(paths: list[Path]) -> dict[str, list[files.LabFile]]:
+    """A lab without turns is a set-up, so its matrix is compared."""
+    from lifecycle.analysis.matrix import cell_labs
+
+    found = files.find(paths)
+    cells = list(cell_labs(file for file in found if not file.lab.turns))
+    groups = {"labs": [file for file in found if file.lab.turns], "matrix": cells}
+    return {name: labs for name, labs in groups.items() if labs}
 
 
 def _bundled(frameworks: tuple[Framework, ...]) -> dict[str, list[files.LabFile]]:

@@ -9,7 +9,7 @@ from httpx_sse import EventSource
 from lifecycle.core.errors import JavaError
 from lifecycle.core.events import Mark
 from lifecycle.core.hook import Scope
-from lifecycle.core.http import PATH, URL, post
+from lifecycle.core.http import PATH, post
 from lifecycle.core.wire import Completion
 from lifecycle.deepseek.codec import decode_completion
 from lifecycle.deepseek.retry import RetryPolicy
@@ -37,7 +37,7 @@ class DeepSeekApi:
     def stream(self, body: bytes, parent: Scope) -> Generator[Completion, None, None]:
         """No retry and no error handler: even a 503 reaches the caller at once."""
         with self._exchange(body, parent, "WebClientRequestException") as response:
-            status = f"{response.status_code} {response.reason_phrase} from POST {URL}"
+            status = f"{response.status_code} {response.reason_phrase} from POST {PATH}"
             if response.is_error:
                 raise JavaError(_web_client_error(response.status_code), status)
             try:
@@ -67,7 +67,7 @@ class DeepSeekApi:
             except httpx.TransportError as error:
                 scope.annotate({"status": "CLIENT_ERROR"})
                 raise JavaError(
-                    no_response, f'I/O error on POST request for "{URL}"', _io_error(error)
+                    no_response, f'I/O error on POST request for "{PATH}"', _io_error(error)
                 ) from None
             scope.annotate({"status": str(response.status_code)})
             with closing(response):

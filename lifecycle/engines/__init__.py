@@ -1,10 +1,12 @@
 """Engines run a lab and return its history. They judge nothing."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from typing import Literal, Protocol
+from typing import Literal, Protocol, get_args
 
 from lifecycle.core.errors import InputError
+from lifecycle.core.paths import Paths, several
 from lifecycle.engines.databases import Databases
 from lifecycle.lab.history import History
 from lifecycle.lab.schema import Lab
@@ -27,13 +29,15 @@ def open_engine(
     name: EngineName = "twin",
     *,
     databases: Sequence[str] = (),
-    classpath: str | None = None,
+    classpath: Paths | None = None,
     live: str | None = None,
 ) -> Iterator[Engine]:
     """`databases` are URLs for the `sql` store. `classpath` holds the classes of `java` advisors.
 
     With `live`, a base URL, turns that have no script go there, with the key in DEEPSEEK_API_KEY.
     """
+    if name not in get_args(EngineName):
+        raise InputError(f'There is no engine "{name}". Choose "twin" or "jvm".')
     engine: Engine
     with ExitStack() as opened:
         servers = opened.enter_context(closing(Databases(databases)))
@@ -42,7 +46,7 @@ def open_engine(
                 raise InputError("--live runs on the twin. Leave out --engine jvm.")
             from lifecycle.engines.jvm.engine import Jvm
 
-            engine = Jvm(servers, classpath)
+            engine = Jvm(servers, os.pathsep.join(map(str, several(classpath or ()))))
         else:
             from lifecycle.engines.twin.engine import Twin
 

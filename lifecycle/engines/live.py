@@ -9,6 +9,7 @@ from httpx_sse import EventSource
 
 from lifecycle.core.errors import Aborted, InputError
 from lifecycle.core.events import Exchange
+from lifecycle.core.http import PATH
 from lifecycle.core.wire import CompletionRequest
 from lifecycle.lab.schema import Lab, Step
 from lifecycle.provider.frames import error_frame, frames_of
@@ -34,6 +35,7 @@ class Endpoint:
         local = url.host in ("localhost", "127.0.0.1", "::1")
         if not url.host or url.scheme not in (("http", "https") if local else ("https",)):
             raise InputError("--base-url must be an https:// address, or an http:// one on this machine.")
+        url = url.copy_with(path=url.path.removesuffix(PATH))
         self._host = url.netloc.decode()
         self._http = httpx.Client(
             base_url=url,

@@ -25,6 +25,10 @@ _PLAIN_TAGS = {f"{_CORE}{name}" for name in ("str", "int", "float", "bool", "nul
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}(?:\.0*)?")
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
+# Keys that people write one level too high.
+_HOMES = dict.fromkeys(("advisors", "system"), "client") | dict.fromkeys(
+    ("reply", "status", "tool_calls"), "provider"
+)
 _NO_MATCH: Any = object()
 
 
@@ -41,6 +45,12 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if close:
         return f'Did you mean "{close[0]}"?'
     return f"Choose from: {', '.join(names)}." if names else "There are none."
+
+
+def _likely_key(word: str, known: Iterable[str]) -> str:
+    if word in _HOMES:
+        return f'It belongs under "{_HOMES[word]}".'
+    return suggestion(word, known)
 
 
 def _folded(word: str) -> str:
@@ -232,7 +242,7 @@ class _Binder:
             if name not in fields:
                 # In {reply: Hi, there} the comma ends the text, and the rest becomes a key with no value.
                 cut = getattr(node, "flow_style", False) and item.value == ""
-                hint = "Put quotes around text that holds a comma." if cut else suggestion(name, fields)
+                hint = "Put quotes around text that holds a comma." if cut else _likely_key(name, fields)
                 raise Misread(_line(key), f'unknown key "{name}" in {_place(path)}. {hint}')
             self.lines[(*path, name)] = _line(key)
             field = fields[name]
@@ -280,6 +290,10 @@ def _wrong_type(node: yaml.Node, choices: list[types.Type], path: Path) -> Misre
         found = f'"{node.value[:60]}"' if node.value else "empty"
         if difflib.get_close_matches(_folded(node.value), words):
             hint = f" {suggestion(node.value, words)}"
+        elif "：" in node.value:
+            hint = " YAML does not read U+FF1A (：) as a colon."
+        elif any(isinstance(choice, types.StructType) and choice.tag_field for choice in choices):
+            hint = f" Write {{kind: {node.value[:60]}}}."
     else:
         found = "a list" if isinstance(node, yaml.SequenceNode) else "keys with values"
         if any(isinstance(choice, types.StrType) for choice in choices):

@@ -15,6 +15,7 @@ from lifecycle.lab.schema import Lab
 
 MAX_CHUNKS = 200_000
 MAX_OVERLAP = 64
+MAX_LISTED = 1_000_000  # turns times conversations: each turn's record lists every conversation
 MAX_PARAMETERS = 254
 MAX_ANNOTATION = 65_535
 
@@ -51,6 +52,10 @@ def problems(lab: Lab, written: Container[Path] = ()) -> Problems:
 
 def _set_up(lab: Lab) -> Problems:
     memory = lab.memory
+    conversations = len({*memory.initial, *(turn.conversation for turn in lab.turns)})
+    if conversations * len(lab.turns) > MAX_LISTED:
+        size = f"{len(lab.turns):,} turns times {conversations:,} conversations"
+        yield ("turns",), f"{size} is over {MAX_LISTED:,}. Split the lab."
     for conversation, messages in memory.initial.items():
         yield from _messages(messages, ("memory", "initial", conversation))
     if memory.store != "sql":

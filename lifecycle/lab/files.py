@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lifecycle.core.errors import InputError
+from lifecycle.core.paths import Paths, several
 from lifecycle.lab import binding
 from lifecycle.lab.checks import problems
 from lifecycle.lab.schema import Framework, Lab
@@ -92,10 +92,10 @@ def bundled_setups(framework: Framework = "spring-ai") -> list[LabFile]:
     return find([home(framework) / "matrix"])
 
 
-def find(paths: Iterable[Path | str]) -> list[LabFile]:
+def find(paths: Paths) -> list[LabFile]:
     """Load these files and folders. All bad files are reported together."""
     found: dict[Path, Path] = {}
-    for path in map(_located, paths):
+    for path in map(_located, several(paths)):
         files = sorted(file for file in path.rglob("*") if _is_lab(file, path)) if path.is_dir() else [path]
         if not files:
             raise InputError(f"{path}: no labs here. Lab files end in .yaml or .yml.")

@@ -23,7 +23,7 @@ PADDING = 9
 
 _SANS, _MONO = "Helvetica,Arial,sans-serif", "Menlo,Consolas,Liberation Mono,monospace"
 _TABLE = '<table border="0" cellpadding="0" cellspacing="0">'
-_ARROWHEAD = 10
+_ARROWHEAD, _BULLET = 10, 16
 _WORDS = re.compile(r"[^\s\u2e80-\uffff]+[，。：；、）]?\s*|[\u2e80-\uffff][，。：；、）]?\s*|\s+")
 
 Point = tuple[float, float]  # from the top left corner
@@ -45,7 +45,7 @@ class Line(NamedTuple):
 
     @property
     def indent(self) -> int:
-        return 26 * len(self.marks) + 12 * bool(self.bullet)
+        return 26 * len(self.marks) + _BULLET * bool(self.bullet)
 
     def width(self, text: str | None = None) -> float:
         """An upper estimate, which holds for Helvetica, Arial and their stand-ins."""
@@ -195,6 +195,7 @@ def render(dot: str, format: str) -> bytes:
         return data + f"% {MARK}\n".encode()
     # Viewers would show the nodes' internal names as tooltips.
     svg = re.sub(r"<!--.*?-->\n|<title>.*?</title>\n", "", data.decode(), flags=re.DOTALL)
+    svg = re.sub(r'<svg width="(\d+)pt" height="(\d+)pt"', r'<svg width="\1" height="\2"', svg)
     return f"{svg}<!-- {MARK} -->\n".encode()
 
 
@@ -229,7 +230,11 @@ def _cells(row: Line, width: int) -> str:
         for mark in row.marks
     ]
     if row.bullet:
-        cells.append(cell.format(12, 'align="left"', _font(row._replace(text=row.bullet))))
+        cells.append(
+            cell.format(
+                _BULLET, 'align="left"', _font(row._replace(text=row.bullet, colour=GREY, bold=False))
+            )
+        )
     cells.append(cell.format(width - row.indent, 'align="left"' * (not row.centred), _font(row)))
     return f"<tr><td>{_TABLE}<tr>{''.join(cells)}</tr></table></td></tr>"
 

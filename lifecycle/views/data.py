@@ -13,8 +13,8 @@ from lifecycle.lab.record import Record
 def records(run: LabRun) -> list[Record]:
     """Each turn's whole record, spans included."""
     return [
-        {**turn.record, "spans": turn.record.get("spans", msgspec.to_builtins(turn.log.history.spans(at)))}
-        for at, turn in enumerate(run.turns)
+        {**turn.record, "spans": turn.record.get("spans", msgspec.to_builtins(turn.spans))}
+        for turn in run.turns
     ]
 
 

@@ -47,10 +47,6 @@ _NOTHING = Text(
 )
 
 
-def show_request(request: Request, lang: Lang = "en") -> Line:
-    return Line("\n").join(request_lines(request, lang))
-
-
 def request_lines(request: Request, lang: Lang) -> list[Line]:
     began = _EPOCH + timedelta(microseconds=request.root.start // 1000)
     about = [f"{began:%Y-%m-%d %H:%M:%S}Z"]

@@ -7,6 +7,7 @@ import msgspec
 from rich.text import Text as Line
 
 from lifecycle.analysis.explorer import Advice, Discovery, Exploration
+from lifecycle.analysis.ordering import outermost_first
 from lifecycle.analysis.remedies import REMEDIES
 from lifecycle.core.text import Lang, Text
 from lifecycle.dropins import java_source
@@ -17,9 +18,9 @@ MAX_WAYS, MAX_REMEDIES = 3, 2  # on the terminal, unless it is verbose
 HEADER = "# A finding of `lifecycle explore`. `lifecycle run` on this file replays it.\n"
 _LICENCE = "// Under the MIT licence. Copy it into your application and change the package.\n"
 
-# fmt: off
 _OWN = Text("In your set-up", "在你的配置中")
 _OTHER = Text("Only if the advisors change places", "仅当 Advisor 调换顺序时")
+_ORDER = Text("It takes this order, outermost first: ", "需要如下顺序（由外到内）：")
 _ALSO = Text("Also when: ", "其他触发方式：")
 _MORE = Text("and {count} more", "另有 {count} 种")
 _REMEDY = Text("Remedy: ", "对策：")
@@ -33,30 +34,43 @@ _CONFIRMED = {
     True: (Text("confirmed on the real jars", "已在真实 jar 上确认"), "green"),
     False: (Text("NOT confirmed: the real jars differ", "未能确认：真实 jar 的结果不同"), "bold red"),
 }
-_FAILING = Text("On {mode}, this set-up fails with no fault at all, so little was explored: {error}",
-                "在 {mode} 上，这个配置没有任何故障也会失败，因此能探索的很少：{error}")
-_TOTAL = Text("Findings: {own} in your set-up, {other} in other orders. Runs: {runs:,}, on the {engine}.",
-              "发现：你的配置中 {own} 个，其他顺序中 {other} 个。在 {engine} 上共运行 {runs:,} 次。")
+_FAILING = Text(
+    "On {mode}, this set-up fails with no fault at all, so little was explored: {error}",
+    "在 {mode} 上，这个配置没有任何故障也会失败，因此能探索的很少：{error}",
+)
+_TOTAL = Text(
+    "Findings: {own} in your set-up, {other} in other orders. Runs: {runs:,}, on the {engine}.",
+    "发现：你的配置中 {own} 个，其他顺序中 {other} 个。在 {engine} 上共运行 {runs:,} 次。",
+)
 _COVERAGE = [
-    Text("Tried, on call and on stream: single faults {singles:,}, pairs {pairs:,}, "
-         "orders {orders:,}, schedules {schedules:,}.",
-         "已在 call 和 stream 上尝试：单个故障 {singles:,}，成对故障 {pairs:,}，"
-         "顺序 {orders:,}，调度 {schedules:,}。"),
-    Text("Skipped as equivalent: faults to pair {equivalent_singles:,}, orders {equivalent_orders:,}, "
-         "schedules {equivalent_schedules:,}, tools {equivalent_tools:,}.",
-         "因等价而跳过：待配对的故障 {equivalent_singles:,}，顺序 {equivalent_orders:,}，"
-         "调度 {equivalent_schedules:,}，工具 {equivalent_tools:,}。"),
-    Text("Left out: orders {orders_left_out:,} (--orders), schedules {schedules_left_out:,} (--schedules); "
-         "three faults at once, pairs in other orders, faults or tools during an overlap, "
-         "and your own turns' scripts.",
-         "未尝试：顺序 {orders_left_out:,}（--orders），调度 {schedules_left_out:,}（--schedules）；"
-         "三个故障同时发生、其他顺序下的成对故障、并发期间的故障或工具调用，以及你自己各轮的脚本。"),
+    Text(
+        "Tried, on call and on stream: single faults {singles:,}, pairs {pairs:,}, "
+        "orders {orders:,}, schedules {schedules:,}.",
+        "已在 call 和 stream 上尝试：单个故障 {singles:,}，成对故障 {pairs:,}，"
+        "顺序 {orders:,}，调度 {schedules:,}。",
+    ),
+    Text(
+        "Skipped as equivalent: faults to pair {equivalent_singles:,}, orders {equivalent_orders:,}, "
+        "schedules {equivalent_schedules:,}, tools {equivalent_tools:,}.",
+        "因等价而跳过：待配对的故障 {equivalent_singles:,}，顺序 {equivalent_orders:,}，"
+        "调度 {equivalent_schedules:,}，工具 {equivalent_tools:,}。",
+    ),
+    Text(
+        "Left out: orders {orders_left_out:,} (--orders), schedules {schedules_left_out:,} (--schedules); "
+        "three faults at once, pairs in other orders, faults or tools during an overlap, "
+        "and your own turns' scripts.",
+        "未尝试：顺序 {orders_left_out:,}（--orders），调度 {schedules_left_out:,}（--schedules）；"
+        "三个故障同时发生、其他顺序下的成对故障、并发期间的故障或工具调用，以及你自己各轮的脚本。",
+    ),
 ]
-_SAVED = Text("Saved in {folder}: a lab for each finding, and the drop-in classes of its remedies.",
-              "已保存到 {folder}：每个发现一个实验文件，以及对策用到的替换类。")
-_HINT = Text("Add --out DIR to save the labs and the drop-in classes, or -v for every way and remedy.",
-             "加 --out DIR 可保存实验文件和替换类，加 -v 可查看全部触发方式和对策。")
-# fmt: on
+_SAVED = Text(
+    "Saved in {folder}: a lab for each finding, and the drop-in classes of its remedies.",
+    "已保存到 {folder}：每个发现一个实验文件，以及对策用到的替换类。",
+)
+_HINT = Text(
+    "Add --out DIR to save the labs and the drop-in classes, or -v for every way and remedy.",
+    "加 --out DIR 可保存实验文件和替换类，加 -v 可查看全部触发方式和对策。",
+)
 
 
 def lines(found: Exploration, lang: Lang, *, folder: Path | None = None, verbose: bool = False) -> list[Line]:
@@ -91,6 +105,9 @@ def _finding(number: int, finding: Discovery, lang: Lang, verbose: bool) -> list
         ),
         styled(f"    {about}"),
     ]
+    if not finding.own_order:
+        chain = outermost_first(lab.framework, lab.client.advisors)
+        out.append(styled(f"    {_ORDER(lang)}{' > '.join(advisor.label for advisor in chain)}"))
     modes: dict[str, set[str]] = {}
     for mode, trigger in finding.ways:
         modes.setdefault(trigger(lang), set()).add(mode)

@@ -23,7 +23,7 @@ _TURN = Text("turn {n}", "第 {n} 轮")
 _STALLS = Text("stalls for {time}", "停顿 {time}")
 _ENDINGS = {"reset": Text("resets the connection", "重置连接"), "hang": Text("hangs", "挂起")}
 _RULE = Text("message {at} breaks rule {rule}", "第 {at} 条消息（从 0 起）违反规则 {rule}")
-_LEFT = Text("the client left after {n} text chunks", "客户端在收到 {n} 个文本分块后离开")
+_LEFT = Text("the client left after {n} text chunks", "客户端在收到 {n} 个文本分片后离开")
 _MISSED = Text("... {n:,} entries came too fast to show", "…… 有 {n:,} 条记录来得太快，未能显示")
 _TOTAL = Text("Chat requests: {n:,}.", "聊天请求 {n:,} 个。")
 

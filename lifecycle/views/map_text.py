@@ -25,8 +25,8 @@ def provenance(study: Study, lang: Lang) -> str:
     ran = [run for run in (*study.runs, *(cell.run for cell in study.cells)) if run and run.turns]
     labs = sum(bool(run.turns) for run in study.runs)
     return Text(
-        "Drawn from {labs:,} labs and {cells:,} matrix cells. "
-        "The real jars confirmed {confirmed:,} of these runs.",
+        "Runs behind the map: {labs:,} of labs and {cells:,} of matrix cells. "
+        "Confirmed on the real jars: {confirmed:,}.",
         "依据 {labs:,} 个实验和 {cells:,} 个矩阵单元格绘制，其中 {confirmed:,} 次运行已在真实 jar 上确认。",
     )(lang, labs=labs, cells=len(ran) - labs, confirmed=sum(map(study.confirmed, ran)))
 
@@ -49,10 +49,12 @@ def stage_lines(surveyed: Surveyed, study: Study, lang: Lang) -> Iterator[Line]:
 def damage_lines(damage: Damage, study: Study, lang: Lang, counts: Mapping[str, int]) -> Iterator[Line]:
     outcomes = damage.outcomes
     confirmed = all(study.confirmed(outcome.run) for outcome in outcomes)
-    summary = (FAULTS[damage.name].meaning if counts.get(damage.name) else None) or damage.summary
-    yield Line(summary(lang), bold=True, bullet=JARS * confirmed)
-    for text in _by_mode(outcomes, lambda outcome: _got(outcome, lang), always=len(outcomes) == 1):
-        yield Line(text, 13, GREY)
+    # Traces count the general case, which need not have the status or the exception of our injection.
+    general = FAULTS[damage.name].meaning if counts.get(damage.name) else None
+    yield Line((general or damage.summary)(lang), bold=True)
+    got = _by_mode(outcomes, lambda outcome: _got(outcome, lang), always=len(outcomes) == 1)
+    for text in () if general else got:
+        yield Line(text, 13, GREY, bullet=JARS * confirmed)
     if any(outcome.anomalies for outcome in outcomes):
         for text in _by_mode(outcomes, lambda outcome: phrases.titles(outcome.anomalies, lang)):
             yield Line(text, 14, RED, bold=True)

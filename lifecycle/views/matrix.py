@@ -67,7 +67,7 @@ def legend(cells: Sequence[Cell], lang: Lang) -> Rows:
 
 def tally(cells: Sequence[Cell], lang: Lang) -> str:
     counts = Counter(cell.status for cell in cells)
-    ran = Text("{n} cells ran, {bad} with anomalies", "运行了 {n} 个单元格，{bad} 个有异常后果")
+    ran = Text("Cells: {n} ran, {bad} with anomalies", "运行了 {n} 个单元格，{bad} 个有异常后果")
     others = [
         f"{count} {phrases.STATES[status](lang)}" for status, count in counts.items() if status != "ran"
     ]
@@ -104,7 +104,7 @@ def check_lines(check: Check, lang: Lang) -> Iterator[Styled]:
 
 def check_tally(check: Check, lang: Lang) -> str:
     text = Text(
-        "{same} cells as expected, {differ} differ, {unchecked} not checked",
+        "{same} as expected, {differ} differ, {unchecked} not checked",
         "{same} 个单元格符合预期，{differ} 个不符，{unchecked} 个未校验",
     )
     differ = len({difference.cell for difference in check.differences})

@@ -27,7 +27,7 @@ _CONTENT = ("spring.ai.tool.call.arguments", "spring.ai.tool.call.result")
 
 def send(runs: Iterable[LabRun], url: str, *, text: bool = False) -> int:
     """Returns the number of spans sent. With `text`, they carry prompts, answers and error messages."""
-    target = _endpoint(url)
+    target = endpoint_of(url)
     shown = target.copy_with(userinfo=b"", query=None)
     headers = dict(parse_env_headers(os.environ.get("OTEL_EXPORTER_OTLP_HEADERS", ""), liberal=True))
     headers["content-type"] = "application/x-protobuf"
@@ -73,7 +73,7 @@ def _under_one_root(run: LabRun, turn: TurnRun, text: bool) -> Iterator[Span]:
     yield Span(f"{run.file.lab.title or file}: turn {log.index + 1}", "turn", None, "ok", about)
     exchanges = iter(log.exchanges)
     messages = {failure.type: failure.message for left in log.left.values() for failure in left.error}
-    for span in log.history.spans(log.index):
+    for span in turn.spans:
         attributes = {key: value for key, value in span.attributes.items() if text or key not in _CONTENT}
         if text and span.stage == "http" and (exchange := next(exchanges, None)):
             attributes |= _content(exchange)
@@ -102,7 +102,7 @@ def _parts(message: Message) -> list[dict[str, str | None]]:
     return parts + [{"type": "tool_call_response", "id": r.id, "response": r.text} for r in message.results]
 
 
-def _endpoint(url: str) -> httpx.URL:
+def endpoint_of(url: str) -> httpx.URL:
     try:
         target = httpx.URL(url)
     except httpx.InvalidURL:

@@ -28,8 +28,9 @@ STATES = {
     "open": Text("never ended", "未结束"),
 }
 SHAPE_KEY = Text(
-    "Messages are written U (question), A (answer), C (tool call), T (tool result) and S (system).",
-    "消息的写法：U（问题）、A（回答）、C（工具调用）、T（工具结果）、S（系统消息）。",
+    "Messages are written U (question), A (answer), C (tool call), T (tool result) and S (system). "
+    "U+ carries a format instruction.",
+    "消息的写法：U（问题）、A（回答）、C（工具调用）、T（工具结果）、S（系统消息）。U+ 表示带有格式说明。",
 )
 
 
@@ -83,7 +84,10 @@ def shape(memory: dict[str, list[Record]] | None, lang: Lang) -> str:
         return "?"
     shapes, named = [], len(memory) > 1
     for conversation, messages in memory.items():
-        letters = ["C" if "tool_calls" in message else next(iter(message))[0].upper() for message in messages]
+        letters = [
+            "C" if "tool_calls" in message else next(iter(message))[0].upper() + "+" * ("format" in message)
+            for message in messages
+        ]
         text = " ".join(f"..{item}.." if isinstance(item, int) else item for item in ends(letters, 8))
         shapes.append(f"{conversation[:12]}: {text}" if named else text)
     return "; ".join(shapes) or Text("nothing", "空")(lang)
@@ -171,7 +175,7 @@ def summary(cell: Cell, lang: Lang) -> Summary:
     if not cell.run or cell.status != "ran":
         return Summary(STATES[cell.status](lang), "", "", "", "")
     _, faulty, after = (turn.record for turn in cell.run.turns)
-    refused = after["outcome"] == "ok" and not after["requests"]
+    refused = after["outcome"] == "ok" and "poisoned-history" in after["anomalies"]
     return Summary(
         caller(faulty, lang),
         str(len(faulty["requests"])),

@@ -152,7 +152,7 @@ def _steps(run: LabRun, lang: Lang) -> Iterator[_Step]:
                 yield _Step(
                     _PROVIDER,
                     here,
-                    tag + phrases.clipped(phrases.reply(event, lang), 140),
+                    tag + phrases.reply(event, lang),
                     INK if healthy else RED,
                     True,
                 )

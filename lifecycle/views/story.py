@@ -49,7 +49,7 @@ def heading(log: TurnLog, lang: Lang) -> str:
 def sections(turn: TurnRun, lang: Lang) -> list[Section]:
     log = turn.log
     told = [
-        Section("spans", Text("Spans", "Span"), list(_spans(log.history.spans(log.index), lang))),
+        Section("spans", Text("Spans", "Span"), list(_spans(turn.spans, lang))),
         Section(
             "changes", Text("What each advisor changed", "各 Advisor 改了什么"), list(_changes(log, lang))
         ),

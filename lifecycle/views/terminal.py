@@ -1,7 +1,7 @@
 """Lab runs on the terminal."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.text import Text as Styled
 
@@ -11,6 +11,10 @@ from lifecycle.lab.files import to_yaml
 from lifecycle.views import phrases, story
 from lifecycle.views.output import styled
 
+_NO_TURNS = Text(
+    "This lab has no turns. `lifecycle matrix` and `explore` write their own.",
+    "这个实验没有任何轮次。`lifecycle matrix` 和 `explore` 会自己生成轮次。",
+)
 _STYLES = {"good": "green", "bad": "red", "warn": "yellow", "quiet": "dim", "": ""}
 _VERDICTS = {
     "passed": "green",
@@ -63,7 +67,9 @@ def side_by_side(expected: object, actual: object, lang: Lang) -> Iterator[str]:
 
 
 def run_lines(run: LabRun, lang: Lang, *, verbose: bool = False) -> list[Styled]:
-    told = details(run, lang) if verbose and run.turns else ()
+    told: Iterable[Styled] = details(run, lang) if verbose and run.turns else ()
+    if verbose and not run.file.lab.turns:
+        told = [styled(_NO_TURNS(lang))]
     return [*told, verdict_line(run, lang), *(styled("  ", line) for line in complaints(run, lang))]
 
 

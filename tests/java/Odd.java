@@ -11,6 +11,7 @@ import org.springframework.ai.chat.client.advisor.api.StreamAdvisorChain;
 import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.core.PriorityOrdered;
 import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
 
 /** Advisors that a user might bring, for test_jvm_advisors.py and test_jvm_process.py. */
 public abstract class Odd implements CallAdvisor {
@@ -37,6 +38,19 @@ public abstract class Odd implements CallAdvisor {
     void act() {
       System.err.println("last words");
       System.exit(7);
+    }
+  }
+
+  public static class Unlinked extends Odd implements StreamAdvisor {
+    @Override
+    public Flux<ChatClientResponse> adviseStream(
+        ChatClientRequest request, StreamAdvisorChain chain) {
+      Flux<ChatClientResponse> broken =
+          Flux.defer(
+              () -> {
+                throw new NoClassDefFoundError("com/acme/Util");
+              });
+      return broken.subscribeOn(Schedulers.boundedElastic());
     }
   }
 

@@ -1,7 +1,7 @@
 """Answers that are cut, glued or lost between the provider and those who receive them."""
 
 from lifecycle.analysis.anomalies.entry import Witnesses, in_one_turn
-from lifecycle.core.events import AnyEvent, Exchange, Sorted
+from lifecycle.core.events import AnyEvent, Exchange, Left, Sorted
 from lifecycle.core.text import Text
 from lifecycle.lab.history import TurnLog
 
@@ -21,7 +21,7 @@ def fragment_stored(log: TurnLog) -> Witnesses:
         glued = sum(not source.calls for source in sources) > 1
         if glued or any(map(cut, sources)):
             yield *sources, write
-        elif _damaged(text, replies[-1]):
+        elif _damaged(text, replies[-1], log):
             yield replies[-1], write
 
 
@@ -53,7 +53,7 @@ def silent_failure(log: TurnLog) -> Witnesses:
         return  # the caller's last read never reached the provider
     # A typed view returns no text, so it is judged on the text that it was parsed from.
     text = log.ended.text if log.ended.value is None else last.text
-    if _damaged(text, last) if text else not last.calls:
+    if not (last.calls or (text and last.chunks)) or (text and _damaged(text, last, log)):
         yield last, log.ended
 
 
@@ -76,8 +76,16 @@ def _sources(text: str, replies: list[Exchange]) -> list[Exchange]:
     return sources
 
 
-def _damaged(text: str, reply: Exchange) -> bool:
+def _came_through(reply: Exchange, log: TurnLog) -> bool:
+    """The chain passed it outwards as an answer, so no advisor had an error to replace."""
+    later = (event for event in log.events[log.position(reply) :] if isinstance(event, Left))
+    return {left.outcome for left in later} == {"ok"}
+
+
+def _damaged(text: str, reply: Exchange, log: TurnLog) -> bool:
     """The text is that of a reply that was cut, or of one that lost chunks on the way."""
+    if cut(reply) and _came_through(reply, log):
+        return True  # however an advisor has rewritten it
     if reply.text in text:
         return cut(reply) and bool(reply.chunks or not text)
     end = len(text)

@@ -1,10 +1,11 @@
-"""The shape of a catalogue entry, and the decorators that turn a checker into one."""
+"""The shape of a catalogue entry, the decorators that make one, and what checkers share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from msgspec import Struct
 
-from lifecycle.core.events import AnyEvent
+from lifecycle.core.events import AnyEvent, Exchange
+from lifecycle.core.messages import Message
 from lifecycle.core.text import Text
 from lifecycle.lab.history import TurnLog
 
@@ -39,3 +40,22 @@ def in_one_turn(title: Text, meaning: Text) -> Callable[[Callable[[TurnLog], Wit
         return Anomaly(check.__name__.replace("_", "-"), title, meaning, each)
 
     return entry
+
+
+def first_sightings(logs: list[TurnLog], culprits: Callable[[TurnLog, Exchange], Iterable[int]]) -> Witnesses:
+    """History is sent again and again, so a bad message in it counts only where it is first seen."""
+    seen: set[Hashable] = set()
+    for log in logs:
+        for exchange in log.exchanges:
+            messages = exchange.request.messages
+            found = {at: identity(messages[at]) for at in culprits(log, exchange)}
+            # The last message is no history: it is new, even if its text is not.
+            if len(messages) - 1 in found or not seen.issuperset(found.values()):
+                seen.update(found.values())
+                yield (exchange,)
+
+
+def identity(message: Message) -> Hashable:
+    """The same for a message in the store and on the wire."""
+    ids = [call.id for call in message.calls] or [result.id for result in message.results]
+    return message.role, ids[0] if ids else message.text or ""

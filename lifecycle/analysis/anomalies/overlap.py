@@ -1,9 +1,11 @@
 """What overlapping turns and several instances do to one conversation."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from lifecycle.analysis.anomalies.entry import Witnesses, across_turns
 from lifecycle.core.events import MemoryOp, StoreOp
+from lifecycle.core.messages import Messages
 from lifecycle.core.text import Text
 from lifecycle.lab.directions import store_of
 from lifecycle.lab.history import TurnLog
@@ -27,9 +29,10 @@ def lost_update(logs: list[TurnLog]) -> Witnesses:
             places.pop(op.turn, None)
             overtaken.update({turn: op for turn in places if places[turn] == place})
             if other := overtaken.pop(op.turn, None):
-                kept = logs[op.turn].ended.memory.get(op.conversation, ())
-                survivors = {(m.role, m.text) for m in (*reads[op.turn].messages, *op.messages, *kept)}
-                if any((message.role, message.text) not in survivors for message in other.messages):
+                # Counted, because two overlapping turns may well ask the same.
+                kept = _counted(logs[op.turn].ended.memory.get(op.conversation, ()))
+                meanwhile = _counted(other.messages) - _counted(reads[op.turn].messages)
+                if meanwhile - (kept - _counted(op.messages)):
                     yield reads[op.turn], other, op
 
 
@@ -75,6 +78,10 @@ def split_history(logs: list[TurnLog]) -> Witnesses:
                 yield elsewhere[0], read
         for write, _ in log.written:
             first_write.setdefault(write.conversation, {}).setdefault(store, write)
+
+
+def _counted(messages: Messages) -> Counter[tuple[str, str | None]]:
+    return Counter((message.role, message.text) for message in messages)
 
 
 def _overlapping(logs: list[TurnLog]) -> Iterator[tuple[_Place, MemoryOp | StoreOp]]:

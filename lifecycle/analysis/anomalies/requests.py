@@ -1,11 +1,11 @@
 """Requests that should not have been sent as they were, or were refused for what is stored."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Iterator
 
-from lifecycle.analysis.anomalies.entry import Witnesses, across_turns, in_one_turn
+from lifecycle.analysis.anomalies.entry import Witnesses, across_turns, first_sightings, identity, in_one_turn
 from lifecycle.chain.advisors.safeguard import SafeGuardAdvisor, blocked_word
 from lifecycle.core.events import Exchange
-from lifecycle.core.messages import Message, Messages
+from lifecycle.core.messages import Messages
 from lifecycle.core.text import Text
 from lifecycle.lab.history import TurnLog
 from lifecycle.lab.schema import Safeguard
@@ -24,8 +24,8 @@ def poisoned_history(log: TurnLog) -> Witnesses:
     stored = log.started.memory.values()
     for exchange in log.exchanges if log.ended.error else ():
         if exchange.culprit is not None:
-            culprit = _identity(exchange.request.messages[exchange.culprit])
-            if any(_identity(message) == culprit for messages in stored for message in messages):
+            culprit = identity(exchange.request.messages[exchange.culprit])
+            if any(identity(message) == culprit for messages in stored for message in messages):
                 yield log.started, exchange
     for guard in log.entered:
         if guard.advisor == SafeGuardAdvisor.name and not log.inside(guard):
@@ -44,7 +44,7 @@ def poisoned_history(log: TurnLog) -> Witnesses:
     ),
 )
 def unpaired_tool_message(logs: list[TurnLog]) -> Witnesses:
-    return _first_sightings(logs, lambda _, exchange: rules.unpaired(exchange.request.messages))
+    return first_sightings(logs, lambda _, exchange: rules.unpaired(exchange.request.messages))
 
 
 @across_turns(
@@ -64,7 +64,7 @@ def reasoning_lost(logs: list[TurnLog]) -> Witnesses:
         learn(thoughts, exchange)
         return missing
 
-    yield from _first_sightings(logs, culprits)
+    yield from first_sightings(logs, culprits)
 
 
 @across_turns(
@@ -72,7 +72,7 @@ def reasoning_lost(logs: list[TurnLog]) -> Witnesses:
     Text("Blocked text reached the provider.", "被禁止的文本到达了模型服务。"),
 )
 def guard_bypassed(logs: list[TurnLog]) -> Witnesses:
-    return _first_sightings(logs, lambda log, sent: holding(_blocked_words(log), sent.request.messages))
+    return first_sightings(logs, lambda log, sent: holding(_blocked_words(log), sent.request.messages))
 
 
 def holding(words: list[str], messages: Messages) -> Iterator[int]:
@@ -81,25 +81,6 @@ def holding(words: list[str], messages: Messages) -> Iterator[int]:
         texts = [message.text or "", *(result.text or "" for result in message.results)]
         if any(word in text for word in words for text in texts):
             yield at
-
-
-def _first_sightings(
-    logs: list[TurnLog], culprits: Callable[[TurnLog, Exchange], Iterable[int]]
-) -> Witnesses:
-    """History is sent again and again, so a bad message counts only where it is first seen."""
-    seen: set[Hashable] = set()
-    for log in logs:
-        for exchange in log.exchanges:
-            found = {_identity(exchange.request.messages[at]) for at in culprits(log, exchange)}
-            if not found <= seen:
-                seen |= found
-                yield (exchange,)
-
-
-def _identity(message: Message) -> Hashable:
-    """The same for a message in the store and on the wire."""
-    ids = [call.id for call in message.calls] or [result.id for result in message.results]
-    return message.role, ids[0] if ids else message.text or ""
 
 
 def _blocked_words(log: TurnLog) -> list[str]:

@@ -65,6 +65,9 @@ def explore(
 
     A set-up that the twin does not model is searched on `confirm_on` itself, in this thread.
     """
+    if setup.lab.memory.database:
+        place = setup.where(("memory", "database"))
+        raise InputError(f'{place}: the search runs on an embedded database. Remove "database" to explore.')
     lab = flattened(setup.lab)
     engine: Engine
     with closing(Twin()) as engine:

@@ -73,71 +73,119 @@ _RUNS_AGAIN = Text(
 )
 
 # The first that holds is the one. An anomaly with none is explained by its catalogue entry.
-# fmt: off
 MECHANISMS = [
     Mechanism(
-        "half-turn", lambda log, witness: True,
+        "half-turn",
+        lambda log, witness: True,
         Text("A failure leaves half a turn", "失败留下半轮对话"),
-        Text("Memory stores the question before the model answers, and nothing takes it back",
-             "记忆在模型回答之前就存下了问题，之后没有任何步骤撤销它")),
+        Text(
+            "Memory stores the question before the model answers, and nothing takes it back",
+            "记忆在模型回答之前就存下了问题，之后没有任何步骤撤销它",
+        ),
+    ),
     Mechanism(
-        "poisoned-history", _refused,
+        "poisoned-history",
+        _refused,
         Text("The guard poisons the conversation", "防护毒化了会话"),
-        Text("Memory stores the blocked text, and the guard inside it then finds that text in the history",
-             "记忆存下了被禁止的文本，位于其内层的防护之后每次都会在历史里发现它")),
+        Text(
+            "Memory stores the blocked text, and the guard inside it then finds that text in the history",
+            "记忆存下了被禁止的文本，位于其内层的防护之后每次都会在历史里发现它",
+        ),
+    ),
     Mechanism(
-        "poisoned-history", _evicted_call,
+        "poisoned-history",
+        _evicted_call,
         Text("A full window gets the conversation refused", "窗口满了之后会话被拒绝"),
-        Text("The window has cut a tool round in two, and the provider refuses a history with half of one",
-             "窗口把一次工具调用切成了两半，而模型服务拒绝只含一半的历史")),
+        Text(
+            "The window has cut a tool round in two, and the provider refuses a history with half of one",
+            "窗口把一次工具调用切成了两半，而模型服务拒绝只含一半的历史",
+        ),
+    ),
     Mechanism(
-        "unpaired-tool-message", _evicted_call,
+        "unpaired-tool-message",
+        _evicted_call,
         Text("The window orphans a tool result", "窗口留下孤立的工具结果"),
-        Text("The window evicts messages one by one, so it drops a tool call and keeps its result",
-             "窗口逐条淘汰消息，于是丢掉了工具调用，却留下了它的结果")),
+        Text(
+            "The window evicts messages one by one, so it drops a tool call and keeps its result",
+            "窗口逐条淘汰消息，于是丢掉了工具调用，却留下了它的结果",
+        ),
+    ),
     Mechanism(
-        "duplicate-question", _retried,
+        "duplicate-question",
+        _retried,
         Text("A retry doubles the question", "重试让问题重复"),
-        Text("The retry is outside memory, so each attempt stores the question again",
-             "重试位于记忆外层，每次尝试都会再存一遍问题")),
+        Text(
+            "The retry is outside memory, so each attempt stores the question again",
+            "重试位于记忆外层，每次尝试都会再存一遍问题",
+        ),
+    ),
     Mechanism(
-        "duplicate-question", _in_a_tool_round,
+        "duplicate-question",
+        _in_a_tool_round,
         Text("The tool loop doubles the question", "工具循环让问题重复"),
-        Text("Memory is inside the loop, and adds the stored question to a round that already has it",
-             "记忆位于循环内层，把已存的问题加到了本就带着它的那一轮请求里")),
+        Text(
+            "Memory is inside the loop, and adds the stored question to a round that already has it",
+            "记忆位于循环内层，把已存的问题加到了本就带着它的那一轮请求里",
+        ),
+    ),
     Mechanism(
-        "duplicate-question", _read_again,
-        Text("A second read doubles the question", "第二次读取让问题重复"), _RUNS_AGAIN),
+        "duplicate-question",
+        _read_again,
+        Text("A second read doubles the question", "第二次读取让问题重复"),
+        _RUNS_AGAIN,
+    ),
     Mechanism(
-        "fragment-stored", _glued,
+        "fragment-stored",
+        _glued,
         Text("A stream retry glues two answers together", "流的重试把两个回答粘在一起"),
-        Text("The retry cannot take back the chunks that it sent on, so both attempts make one answer",
-             "重试收不回已经发出的分片，两次尝试于是拼成了一个回答")),
+        Text(
+            "The retry cannot take back the chunks that it sent on, so both attempts make one answer",
+            "重试收不回已经发出的分片，两次尝试于是拼成了一个回答",
+        ),
+    ),
     Mechanism(
-        "tool-repeated", _retried,
+        "tool-repeated",
+        _retried,
         Text("A retry runs a tool again", "重试让工具再次执行"),
-        Text("The retry starts again from the question, so the model asks for the tool again",
-             "重试从问题重新开始，模型于是再次要求调用工具")),
+        Text(
+            "The retry starts again from the question, so the model asks for the tool again",
+            "重试从问题重新开始，模型于是再次要求调用工具",
+        ),
+    ),
     Mechanism(
-        "tool-repeated", _read_again,
-        Text("A second read runs a tool again", "第二次读取让工具再次执行"), _RUNS_AGAIN),
+        "tool-repeated",
+        _read_again,
+        Text("A second read runs a tool again", "第二次读取让工具再次执行"),
+        _RUNS_AGAIN,
+    ),
     Mechanism(
-        "error-masked", _read_again,
+        "error-masked",
+        _read_again,
         Text("A second read hides the real error", "第二次读取掩盖了真正的错误"),
-        Text("The first read used up the chain, so reading again fails for that reason alone",
-             "第一次读取已经耗尽了链，再次读取只会因此而失败")),
+        Text(
+            "The first read used up the chain, so reading again fails for that reason alone",
+            "第一次读取已经耗尽了链，再次读取只会因此而失败",
+        ),
+    ),
     Mechanism(
-        "guard-bypassed", _in_a_result,
+        "guard-bypassed",
+        _in_a_result,
         Text("A tool result gets past the guard", "工具结果绕过了防护"),
-        Text("The guard reads the text of messages, and never what a tool returned",
-             "防护只检查消息的文本，从不检查工具返回的内容")),
+        Text(
+            "The guard reads the text of messages, and never what a tool returned",
+            "防护只检查消息的文本，从不检查工具返回的内容",
+        ),
+    ),
     Mechanism(
-        "guard-bypassed", _read_again,
+        "guard-bypassed",
+        _read_again,
         Text("A second read gets past the guard", "第二次读取绕过了防护"),
-        Text("The refusal used up the chain only as far as the guard, so the next read starts behind it",
-             "拒绝只把链消耗到防护为止，下一次读取便从防护之后开始")),
+        Text(
+            "The refusal used up the chain only as far as the guard, so the next read starts behind it",
+            "拒绝只把链消耗到防护为止，下一次读取便从防护之后开始",
+        ),
+    ),
 ]
-# fmt: on
 
 
 def cause_of(log: TurnLog, finding: Finding) -> Cause:

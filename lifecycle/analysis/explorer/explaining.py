@@ -13,7 +13,6 @@ from lifecycle.core.messages import Message, Messages
 from lifecycle.core.text import Text, filled
 from lifecycle.lab.schema import Lab
 
-# fmt: off
 _SHOTS = {
     "event": Text("the step {name} throws", "步骤 {name} 抛出异常"),
     "before": Text("an advisor ({name}) throws on the way in", "一个 Advisor（{name}）在进入时抛出异常"),
@@ -34,7 +33,6 @@ _THEN = Text("{first}, and {second}", "{first}，并且{second}")
 _NO_FAULT = Text("nothing goes wrong", "没有任何故障")
 _TOOL_ROUND = Text("the model calls a tool", "模型调用工具")
 _OVERLAP = Text("two turns of one conversation overlap", "同一会话的两轮并发")
-# fmt: on
 
 _STORY = Text("{trigger}, on {mode}. {why}. {evidence}.", "在 {mode} 上，{trigger}。{why}。{evidence}。")
 _SENT = Text("Turn {turn} sends {messages}", "第 {turn} 轮发出 {messages}")

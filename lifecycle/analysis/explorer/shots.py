@@ -63,8 +63,10 @@ def flattened(setup: Lab) -> Lab:
     client = replace(
         setup.client, advisors=setup.advisors_of(first), tools=[*setup.client.tools, *first.tools]
     )
+    # Of the scripts, all that matters is whether the model thinks.
+    thinking = [step for turn in setup.turns for step in turn.provider if step.reasoning][:1]
     return replace(
-        setup, client=client, turns=[replace(first, advisors=[], tools=[], provider=[], expect=None)]
+        setup, client=client, turns=[replace(first, advisors=[], tools=[], provider=thinking, expect=None)]
     )
 
 

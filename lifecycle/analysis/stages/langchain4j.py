@@ -243,7 +243,7 @@ _MIDDLE = (
         layer=Text("The network", "网络"),
         shared_code=True,
         title=Text("DeepSeek", "DeepSeek"),
-        facts=(Fact(7, Text("Remembers nothing", "不保存任何历史"), s.history_goes_in_front),),
+        facts=(Fact(7, Text("Is sent the whole history", "每次都收到完整历史"), s.history_goes_in_front),),
         endings=Text(
             "It can refuse, stall, or stop at any byte.", "它可能拒绝、停滞，或在任意一个字节处中止。"
         ),

@@ -302,8 +302,8 @@ _MIDDLE = (
         shared_code=False,
         title=Text("Exception", "异常路径"),
         facts=(
-            Fact(5, Text("Skips every after()", "跳过所有 after()"), s.exception_skips_after),
-            Fact(5, Text("stream: wrapped", "stream：会被包装"), s.exception_wrapped),
+            Fact(5, Text("Skips after()", "跳过 after()"), s.exception_skips_after),
+            Fact(5, Text("stream: wrapped", "stream：被包装"), s.exception_wrapped),
         ),
         endings=Text(
             "Nothing is rolled back. On a stream each BaseAdvisor adds an IllegalStateException around it.",
@@ -322,7 +322,7 @@ _MIDDLE = (
             Fact(6, Text("Evicts messages, not turns", "按消息淘汰，不按轮次"), s.window_is_full),
             Fact(6, Text("Has no lock", "没有锁"), s.leaves("lost-update")),
         ),
-        more_faults=("database-down",),
+        more_faults=("database-down", "another-instance"),
         endings=Text(
             "Each write reads the conversation and replaces it whole. No transaction spans the two writes.",
             "每次写入都先读出整个会话再整体替换。两次写入之间没有事务。",
@@ -336,7 +336,7 @@ _MIDDLE = (
         layer=Text("The network", "网络"),
         shared_code=True,
         title=Text("DeepSeek", "DeepSeek"),
-        facts=(Fact(8, Text("Remembers nothing", "不保存任何历史"), s.history_goes_in_front),),
+        facts=(Fact(8, Text("Is sent the whole history", "每次都收到完整历史"), s.history_goes_in_front),),
         endings=Text(
             "It can refuse, stall, or stop at any byte.", "它可能拒绝、停滞，或在任意一个字节处中止。"
         ),
@@ -360,7 +360,7 @@ _UP = (
                 8,
                 Text(
                     "stream: SSE chunks. A clean close counts as success, even in mid-answer",
-                    "stream：SSE 分块。只要正常关闭就算成功，哪怕只答了一半",
+                    "stream：SSE 分片。只要正常关闭就算成功，哪怕只答了一半",
                 ),
                 s.on("stream", s.close_is_success),
             ),
@@ -397,7 +397,7 @@ _UP = (
         ),
         faults=(
             "finish-length",
-            LabFault(Text("A slow consumer loses chunks", "消费过慢会丢失分块"), s.slow_consumer),
+            LabFault(Text("A slow consumer loses chunks", "消费过慢会丢失分片"), s.slow_consumer),
         ),
         endings=Text(
             "No known finish reason counts as an error, not even length.",
@@ -463,7 +463,7 @@ _UP = (
                 4,
                 Text(
                     "stream: only on a chunk with a finish reason, so perhaps never",
-                    "stream：只对带结束原因的分块执行，可能一次都不执行",
+                    "stream：只对带结束原因的分片执行，可能一次都不执行",
                 ),
                 s.on("stream", s.after_never_runs),
             ),
@@ -595,7 +595,7 @@ _UP = (
             ),
             Fact(
                 12,
-                Text("That holds even on the last chunk", "哪怕是在最后一个分块上取消"),
+                Text("That holds even on the last chunk", "哪怕是在最后一个分片上取消"),
                 s.cancel_loses_whole_answer,
             ),
         ),

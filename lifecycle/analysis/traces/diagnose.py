@@ -136,7 +136,7 @@ class _Case:
         elif status == "200" and self.stream and model.error == _ILLEGAL_STATE and not model.message:
             self.find("unknown-tool", "inferred")
         elif status == "200" and model.error in _UNREADABLE:
-            self.find("malformed-answer", "inferred")
+            self.find(model.thrower or "malformed-answer", "seen" if model.thrower else "inferred")
         elif status == "200" and self.stream:
             self.find("stream-broken", "seen")
         else:
@@ -246,19 +246,28 @@ class _Case:
         # One that called nothing failed in its read or its first write, so it stored nothing.
         blamed = [subject for name, subject in self.findings if name == "advisor-threw-before"]
         asked = [span for span in memories if span.inner or (blamed and span.name not in blamed)]
-        if asked and (asked[-1].error is not None or (self.unanswered and self._no_answer(asked[-1]))):
+        if asked and (asked[-1].error is not None or self._no_answer(asked[-1])):
             self.half_turn = True
             self.find("half-turn", "inferred")
             self.unknown["memory"] = None
         retried = any(span.error is not None for span in asked[:-1] if span.name == asked[-1].name)
-        if len(asked) > 1 and (retried or request.chain.count(asked[0].name) > 1):
+        # The vector store's advisor has a store of its own. The other two share the application's one.
+        stores = [name == MEMORIES[-1] for name in request.chain if name in MEMORIES]
+        if len(asked) > 1 and (retried or len(set(stores)) < len(stores)):
             self.find("duplicate-question", "inferred")
             self.unknown["memory"] = None
+        elif sum(span.name == asked[0].name for span in asked) > 1:
+            self.unknown["memory-in-a-loop"] = None
         if request.mode and request.conversation is None:
             self.find("no-conversation-id", "inferred")
             self.unknown["default-id"] = None
 
     def _no_answer(self, span: Span) -> bool:
-        while span.inner and span is not self.unanswered[-1]:
+        """Its last pass brought back nothing, or only a tool call that then failed."""
+        while span.inner and not any(span is other for other in self.unanswered[-1:]):
+            if span.value == "TOOL_CALLS" and span.inner[-1].role == "http":
+                break
             span = span.inner[-1]
-        return span is self.unanswered[-1]
+        if span.role == "model" and span.value == "TOOL_CALLS":
+            return self.request.root.error is not None
+        return any(span is other for other in self.unanswered[-1:])

@@ -151,6 +151,10 @@ class LabBuilder:
             if "empty-answer" in self.subjects:
                 return Step(raw=["[DONE]" if self.stream else '{"choices":[]}'])
             return Step(reply=ANSWER[:2], end="close")
+        if "finish-unknown" in self.subjects:
+            return Step(reply=ANSWER[:2], finish="insufficient_system_resource")
+        if "connection-reset" in self.subjects:
+            return Step(stall=1, keep_alive=True, end="reset")
         if "malformed-answer" in self.subjects:
             return Step(raw=['{"choices":['])
         return Step(reply=ANSWER[:2], end="reset")

@@ -13,6 +13,7 @@ from lifecycle.analysis.traces.formats import Traces
 from lifecycle.analysis.traces.requests import Request
 from lifecycle.analysis.traces.spans import Span
 from lifecycle.core.errors import InputError
+from lifecycle.core.paths import Paths, several
 
 _ENCODE = msgspec.json.Encoder().encode
 _DECODE = msgspec.json.Decoder(list[Span]).decode
@@ -29,13 +30,13 @@ _TRACES = (
 _TOOLS = "SELECT spans FROM tools WHERE end BETWEEN ? AND ? ORDER BY end DESC LIMIT 20"
 
 
-def diagnose(paths: Iterable[Path | str], on_damage: Callable[[Damage], None] = refuse) -> Iterator[Request]:
+def diagnose(paths: Paths, on_damage: Callable[[Damage], None] = refuse) -> Iterator[Request]:
     """Each chat request in these files, oldest trace first. With `on_damage`, reading goes on past damage."""
     try:
         # An unnamed database stays in memory while it is small, and is deleted however the process ends.
         with closing(sqlite3.connect("")) as store:
             store.executescript(_TABLES)
-            loaded = [_load(store, Path(path), on_damage) for path in paths]
+            loaded = [_load(store, Path(path), on_damage) for path in several(paths)]
             if loaded and not any(loaded):
                 raise InputError("No trace could be read.")
 
@@ -75,5 +76,6 @@ def _load(store: sqlite3.Connection, path: Path, on_damage: Callable[[Damage], N
         with path.open("rb", buffering=0) as file:
             store.executemany("INSERT INTO parts VALUES (?, ?, ?)", rows(exports(file, str(path), report)))
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+        hint = f" Name its files, as in {path / '*'}" if path.is_dir() else ""
+        raise InputError(f"{path}: cannot be read: {error.strerror}.{hint}") from None
     return intact or not damaged

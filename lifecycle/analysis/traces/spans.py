@@ -1,5 +1,6 @@
 """The little that diagnosis needs of a span, whatever format it came in."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
@@ -10,6 +11,12 @@ from lifecycle.core.java import to_json
 Role = Literal["client", "advisor", "model", "http", "tool", "server", "other"]
 
 MAX_MESSAGE = 300
+
+_UNREAD = {
+    "ChatCompletionFinishReason": "finish-unknown",
+    "Caused by: java.io.IOException": "connection-reset",
+}
+_OPENS_AS_JSON = re.compile(r'[\[\s]*(?:"|\{\s*["}]|(?:[-\d.]+|true|false|null)\s*,)')
 
 # Micrometer writes `CLIENT_ERROR` or `IO_ERROR` when no response came.
 _STATUSES = frozenset(map(str, range(100, 600)))
@@ -31,7 +38,8 @@ class Span(Struct, array_like=True, omit_defaults=True, gc=False):
     chain: str = ""
     error: str | None = None  # the exception's class; empty if the span names none
     message: str = ""
-    thrower: str = ""  # the class whose `adviseStream` is on the exception's stack
+    # From the stack trace: the class whose `adviseStream` threw, or why a model could not read its reply.
+    thrower: str = ""
     inner: "Sequence[Span]" = ()
 
 
@@ -74,10 +82,11 @@ def mark_failed(span: Span, message: str, attributes: Mapping[str, str], event: 
     error = event.get("exception.type") or attributes.get("error.type") or attributes.get("exception", "")
     span.error = error.rpartition(".")[2][:MAX_MESSAGE]
     span.message = (message or event.get("exception.message", ""))[:MAX_MESSAGE]
-    if span.role == "advisor":
-        stack = event.get("exception.stacktrace", "")
-        if (at := stack.find(".adviseStream(")) > 0:
-            span.thrower = stack[max(0, at - MAX_MESSAGE) : at].replace("$", ".").rpartition(".")[2]
+    stack = event.get("exception.stacktrace", "")
+    if span.role == "model":
+        span.thrower = next((fault for sign, fault in _UNREAD.items() if sign in stack), "")
+    elif span.role == "advisor" and (at := stack.find(".adviseStream(")) > 0:
+        span.thrower = stack[max(0, at - MAX_MESSAGE) : at].replace("$", ".").rpartition(".")[2]
 
 
 def names_in(listed: str) -> list[str]:
@@ -87,4 +96,4 @@ def names_in(listed: str) -> list[str]:
 
 def _shape(result: str) -> str:
     """A method tool's result is JSON, perhaps cut by a length limit. An exception's message is bare text."""
-    return "json" if result.startswith(('"', "{", "[")) or to_json(result) == result else "text"
+    return "json" if _OPENS_AS_JSON.match(result) or to_json(result) == result else "text"

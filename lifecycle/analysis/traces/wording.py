@@ -21,6 +21,13 @@ UNKNOWN = {
         "What memory holds. Its writes have no spans, so a stored question is only inferred.",
         "记忆里到底存了什么。写入没有 span，已存的问题只能从 Advisor 的 span 推断。",
     ),
+    "memory-in-a-loop": Text(
+        "Whether the history was sent twice. "
+        "Memory ran inside another advisor's loop, which doubles it unless that advisor's own history is "
+        "off.",
+        "历史是否被发送了两遍。记忆位于另一个 Advisor 的循环之内，除非关闭该 Advisor 自己的历史，"
+        "否则就会重复。",
+    ),
     "default-id": Text(
         "Whether the memory advisor has a conversation id of its own. Spans show only one that is passed.",
         "记忆 Advisor 构建时是否自带会话 ID。span 只记录通过参数传入的 ID。",

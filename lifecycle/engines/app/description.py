@@ -18,6 +18,8 @@ from lifecycle.lab.files import read_text
 from lifecycle.lab.schema import Name, Part
 from lifecycle.provider.serving import DEFAULT_PORT
 
+# Pasted along from a browser, these describe another body than ours.
+_FRAMING = ("content-length", "transfer-encoding", "accept-encoding")
 _TEXT, _CONVERSATION = "{text}", "{conversation}"
 _SLOT = re.compile(r"\{(text|conversation)\}")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -59,7 +61,11 @@ class Endpoint(Part, kw_only=True):
         return {
             "method": self.method or ("POST" if has_body else "GET"),
             "url": fill(f"{path}?{query}" if query else path, lambda value: quote(value, safe="")),
-            "headers": {name: value.encode() for name, value in fill(self.headers).items()},
+            "headers": {
+                name: value.encode()
+                for name, value in fill(self.headers).items()
+                if name.lower() not in _FRAMING
+            },
             "json": fill(self.json),
             "data": fill(self.form),
             "content": fill(self.body),
@@ -97,7 +103,13 @@ def load(path: Path) -> Description:
     try:
         app, lines = binding.bind(read_text(path, str(path)), Description)
     except binding.Misread as error:
-        raise InputError(f"{path}:{error.line}: {error}") from None
+        lab = re.match(r'unknown key "(title|client|turns|memory|tools|model)" in the file', str(error))
+        problem = (
+            'this is a lab. --engine app needs your application\'s endpoints, under "call" or "stream".'
+            if lab
+            else error
+        )
+        raise InputError(f"{path}:{error.line}: {problem}") from None
     found = [
         ((mode, *place), problem)
         for mode, endpoint in app.endpoints.items()

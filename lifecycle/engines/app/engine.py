@@ -28,6 +28,10 @@ _GOES_ON = [" And so on."] * 20
 _LINGER = 3.0  # seconds for what is still in flight once the caller is done
 _OVERLAP = 0.25  # seconds in which turns that were sent together should all arrive
 _UUID_LENGTH = 36
+_STRANGERS = (
+    "A new conversation was sent with the history of another. Either the application shares one "
+    'history among all its callers, or "{conversation}" is not where it looks for the id.'
+)
 
 
 class OutOfTime(Aborted):
@@ -85,20 +89,36 @@ class App:
 
     async def _learn(self, mode: Mode) -> Habits:
         first, second = await self._play(Lab(turns=[_harmless(mode, "a")] * 2))
+        if len(first.exchanges) > 1 and await self._find_asides(mode, len(first.exchanges)):
+            return await self._learn(mode)
         request = first.exchanges[0].request
         if not any(exchange.stream == (mode == "stream") for exchange in first.exchanges):
             other = "stream" if mode == "call" else "call"
             raise InputError(f'The "{mode}" endpoint asks the model in {other} mode. Put it under "{other}".')
         if not (shape := shape_of(first.received, _GREETING)):
             raise Aborted("its response does not hold the model's text")
-        shows_memory = [message.role for message in second.recalled or ()] == ["user", "assistant"]
+        shows_memory = any(message.role == "user" for message in second.recalled or ())
         return Habits(shape, shows_memory, len(first.exchanges), request.options["model"])
+
+    async def _find_asides(self, mode: Mode, requests: int) -> bool:
+        """Numbers the replies, to see which one the caller gets. True if that told any requests apart."""
+        turn = _harmless(mode, "a")
+        turn.provider[:0] = [Step(reply=f"Reply{at}x") for at in range(requests)]
+        [visit] = await self._play(Lab(turns=[turn]))
+        heard = {
+            opening for at, opening in enumerate(visit.openings) if b"Reply%dx" % at in visit.received.body
+        }
+        asides = set(visit.openings) - heard if heard else set()
+        self._board.asides |= asides
+        return bool(asides)
 
     async def _widen(self, most: int) -> None:
         """Runs no more labs at once than the application serves, or a stall would hold up others."""
         slow = _harmless(next(iter(self.habits)), "a")
         slow.provider[0].stall = _OVERLAP
         await asyncio.gather(*(self._play(Lab(turns=[slow])) for _ in range(most)), return_exceptions=True)
+        if self._stopped and self._stopped.args == (_STRANGERS,):
+            raise self._stopped
         if self._stopped:
             raise InputError(f"{self._stopped}\nThis happened with {most} turns at once. Try `parallel: 1`.")
         self._slots = asyncio.Semaphore(self._board.most_at_once)
@@ -168,10 +188,7 @@ class App:
         if not visit.exchanges:
             self._stop(_not_reached(visit, failure, self._board.refusal, self.description.port))
         if visit.saw_strangers:
-            self._stop(
-                "A new conversation was sent with the history of another. Either the application shares one "
-                'history among all its callers, or "{conversation}" is not where it looks for the id.'
-            )
+            self._stop(_STRANGERS)
         if failure:
             raise Aborted(f"the first turn gave {failure}")
 

@@ -22,6 +22,10 @@ _TOKEN = re.compile(rf" ?\(ref ([{_LETTERS}]{{12}})\)")
 _FOLDED = re.compile(r"^(USER|ASSISTANT):(.*?)\r?$", re.MULTILINE)
 _BETWEEN_CHUNKS = 0.02  # lets each chunk reach the caller before a bad one follows
 _AFTER_LEAVING = 0.05
+_OPENING = 24  # characters
+
+# How a request's first message and its question begin. That tells an application's prompts apart.
+Opening = tuple[str, str]
 
 
 class Visit:
@@ -35,6 +39,7 @@ class Visit:
         self.received = Received()
         self.seconds = 0.0  # that the caller waited
         self.exchanges: list[Exchange] = []
+        self.openings: list[Opening] = []  # of each exchange
         # What memory put before the question. None if no request came.
         self.recalled: Messages | None = None
         self.saw_strangers = False
@@ -43,6 +48,7 @@ class Visit:
         self.held, self.gone = asyncio.Event(), asyncio.Event()
 
     def answer(self, request: CompletionRequest, tokens: list[set[str]]) -> tuple[Reply, Pace]:
+        self.openings.append(self.opening(request))
         own = {self.token, *self.earlier}
         for message in request.messages:
             if message.content:
@@ -63,16 +69,30 @@ class Visit:
 
         return reply, pace
 
+    def opening(self, request: CompletionRequest) -> Opening:
+        texts = [message.content or "" for message in request.messages]
+        asking = next(text for text in reversed(texts) if self.token in text)
+        first, last = (
+            text.partition(self.turn.user or self.token)[0][:_OPENING] for text in (texts[0], asking)
+        )
+        return first, last
+
     def _recall(self, messages: Messages, tokens: list[set[str]]) -> None:
         """History starts at our first question. What stands before it is the application's own."""
-        now = next(at for at, found in enumerate(tokens) if self.token in found)
+        asking = (at for at, found in enumerate(tokens) if self.token in found)
+        now = min(asking, key=lambda at: messages[at].role == "system")
         first = next((at for at, found in enumerate(tokens[:now]) if found & self.earlier), now)
         self.saw_strangers |= any(tokens[at] and messages[at].role == "user" for at in range(first))
         if messages[first].role == "system":
             lines = _FOLDED.findall(messages[first].text or "")
             history = tuple(Message(role.lower(), text) for role, text in lines)
         else:
-            history = tuple(message for message in messages[first:now] if message.role != "system")
+            # A user message without a token is the application's own, such as retrieved context.
+            history = tuple(
+                message
+                for message, found in zip(messages[first:now], tokens[first:now], strict=True)
+                if message.role != "system" and (found or message.role != "user")
+            )
         # A turn can also ask the model for a title, say, with no history.
         self.recalled = max(self.recalled or (), history, key=len)
 
@@ -84,6 +104,8 @@ class Switchboard(Service):
         self.open: dict[str, Visit] = {}
         self.most_at_once = 1  # turns that have waited for a reply together
         self.refusal: str | None = None
+        # Requests that are not for the answer: for a title, say, or a search query. No fault hits them.
+        self.asides: set[Opening] = set()
         self._untokened = Sequence(Lab())
         # No client retries a 400, so this ends the retries of a turn that we have given up on.
         over = Step(status=400, body='{"error":{"message":"This turn is over"}}', times="forever")
@@ -93,6 +115,8 @@ class Switchboard(Service):
         tokens = [set(_TOKEN.findall(message.content or "")) for message in request.messages]
         latest: set[str] = next(filter(None, reversed(tokens)), set())
         if visit := next((self.open[token] for token in latest if token in self.open), None):
+            if visit.opening(request) in self.asides:
+                return self._untokened.answer(request), None
             waiting = sum(bool(other.playing) or other is visit for other in self.open.values())
             self.most_at_once = max(self.most_at_once, waiting)
             return visit.answer(request, tokens)

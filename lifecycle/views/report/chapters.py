@@ -43,8 +43,7 @@ def tallies(study: Study, lang: Lang) -> list[str]:
     )
     return [
         f"{LABS(lang)}: {labs or 0}.",
-        f"{Text('Matrix', '矩阵')(lang)}: {rows.tally(study.cells, lang)}; "
-        f"{rows.check_tally(study.check, lang)}.",
+        f"{rows.tally(study.cells, lang)}; {rows.check_tally(study.check, lang)}.",
         map_text.provenance(study, lang),
     ]
 

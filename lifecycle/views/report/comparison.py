@@ -24,6 +24,9 @@ _OUTCOME = Text(
 )
 
 
+_LEAVES = Text(". It leaves: {left}", "。留下：{left}")
+
+
 def chapter(report: Report, lang: Lang) -> Iterator[Block]:
     yield Heading(1, TITLE(lang))
     yield Paragraph([_INTRO(lang), " ", phrases.SHAPE_KEY(lang)])
@@ -59,5 +62,6 @@ def _side(framework: Framework, cell: Cell, lang: Lang) -> Inline:
         return summary.caller
     left = phrases.titles(cell.anomalies, lang)
     return Link(
-        _OUTCOME(lang, **summary._asdict()) + (f" ({left})" if left else ""), links.to_cell(framework, cell)
+        _OUTCOME(lang, **summary._asdict()) + (_LEAVES(lang, left=left) if left else ""),
+        links.to_cell(framework, cell),
     )

@@ -132,7 +132,9 @@ def _framework(study: Study, lang: Lang) -> dict[str, Any]:
         "choices": {
             "fault": [(name, fault.summary(lang)) for name, fault in FAULTS.items() if name in reached],
             "mode": [("call", "call"), ("stream", "stream")],
-            "setup": [(name, phrases.title(file, lang)) for name, file in study.setups.items()],
+            "setup": [
+                (name, phrases.clipped(phrases.title(file, lang), 60)) for name, file in study.setups.items()
+            ],
             "anomaly": [(name, entry.title(lang)) for name, entry in ANOMALIES.items() if name in seen],
         },
     }

@@ -3,12 +3,20 @@ package harness;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import reactor.core.Disposable;
+import reactor.core.Exceptions;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /** Stands in for boundedElastic: a paced turn's work goes to its lockstep queue. */
 record PacedScheduler(Scheduler stock) implements Scheduler {
   static void install() {
+    // Reactor signals such an error to nobody, so the stream would only hang.
+    Schedulers.onHandleError(
+        (thread, error) -> {
+          if (Exceptions.isJvmFatal(error)) {
+            Harness.stop(error.toString());
+          }
+        });
     Schedulers.setFactory(
         new Schedulers.Factory() {
           @Override
