@@ -14,12 +14,14 @@ from pathlib import Path
 
 RECORDINGS = Path(__file__).parent.parent / "tests" / "traces"
 LOADS = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
-VARYING = re.compile(r'(?<=Id":")[0-9a-f]{8}|(?<=Nano":")\d{10}|(?<=stringValue":")(?:c-1|[0-9a-f]{8}(?=-))')
+VARYING = re.compile(
+    r'(?<=[Ii]d":")[0-9a-f]{8}|(?<=Nano":")\d{10}|(?<=stringValue":")(?:c-1|[0-9a-f]{8}(?=-))'
+)
 
 
 def write(path, megabytes, names="*.jsonl", scattered=False):
     """Copies with ids, times and conversations of their own. Scattered, a line holds spans of 100 traces."""
-    recordings = [file.read_text("utf-8") for file in sorted(RECORDINGS.glob(names))]
+    recordings = [file.read_text("utf-8").strip() + "\n" for file in sorted(RECORDINGS.glob(names))]
     pieces = [(VARYING.split(text), VARYING.findall(text)) for text in recordings]
     chance, copy, pool = random.Random(1), 0, []
     with path.open("w", encoding="utf-8") as file:
@@ -67,6 +69,7 @@ def main(megabytes=200):
         "all recordings": {},
         "clean calls only": {"names": "call-clean.jsonl"},
         "all recordings, spans scattered": {"scattered": True},
+        "Zipkin": {"names": "*.zipkin.json"},
     }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "traces.jsonl"

@@ -3,20 +3,23 @@
 import gc
 import os
 import signal
+import sys
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from lifecycle.analysis.explorer import Bounds, explore
 from lifecycle.cli.common import ClasspathOption, EngineOption, JsonOption, JunitOption, LangOption, progress
 from lifecycle.core.errors import InputError
 from lifecycle.engines import open_engine
 from lifecycle.lab.files import load
+from lifecycle.views import findings
 from lifecycle.views.output import is_ours, print_json, print_lines, write_files
 
 
@@ -44,10 +47,6 @@ def command(
         raise InputError(f"{out}: this is a file. Name a folder for --out.")
     with ExitStack() as stack:
         executor = stack.enter_context(_workers(jobs or min(os.cpu_count() or 1, 60)))
-        # Imported while the workers start.
-        from lifecycle.analysis.explorer import Bounds, explore
-        from lifecycle.views import findings
-
         jars = stack.enter_context(open_engine("jvm", classpath=classpath)) if engine == "jvm" else None
         bounds = Bounds(pairs=pairs, orders=orders, schedules=schedules)
         found = explore(setup, executor=executor, bounds=bounds, confirm_on=jars, progress=progress)
@@ -80,8 +79,9 @@ def _workers(jobs: int) -> Iterator[Executor | None]:
     if jobs == 1:
         yield None
         return
-    # Forking is unsafe beside the progress bar's thread.
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, gc.get_threshold())
+    # Forked workers need no imports. That is safe on Linux, while this process has no other thread.
+    context = get_context("fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn")
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, gc.get_threshold())
     try:
         # Ctrl-C is for this process, which ends the workers. They inherit deafness to it from their start.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -96,4 +96,4 @@ def _workers(jobs: int) -> Iterator[Executor | None]:
 def _start_worker(*thresholds: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows passes on no such setting
     gc.set_threshold(*thresholds)
-    import_module("lifecycle.analysis.explorer")
+    gc.freeze()  # collecting what was inherited would copy its pages

@@ -1,5 +1,6 @@
 """A scratch schema on the user's database server. Nothing outside it is ever read or changed."""
 
+import logging
 import secrets
 
 import sqlalchemy as sa
@@ -17,6 +18,9 @@ _DRIVERS = {"mysql": "mysql+pymysql", "postgresql": "postgresql+psycopg"}
 _CONNECT_SECONDS = 5
 _LOCK_SECONDS = 2
 _FORM = "Write --database postgresql://USER:PASSWORD@HOST:PORT/DATABASE, or the same with mysql://."
+
+# It warns on standard error when a batch of inserts is refused, which labs bring about on purpose.
+logging.getLogger("psycopg").addHandler(logging.NullHandler())
 
 
 class Scratch:

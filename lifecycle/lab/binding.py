@@ -1,9 +1,11 @@
 """Reads YAML by the type that is wanted, so `No`, `007` and `12:30` stay text and errors know their line."""
 
 import difflib
+import gc
 import re
 import unicodedata
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -57,6 +59,19 @@ def _folded(word: str) -> str:
     return unicodedata.normalize("NFKC", word).strip().lower()
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Loading makes a great many objects and no garbage. Collecting would double its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_collection()
 def bind(text: str, target: type[T]) -> tuple[T, dict[Path, int]]:
     """Returns the value, and the line of every part of it. No tag is ever constructed."""
     try:

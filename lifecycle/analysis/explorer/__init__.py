@@ -98,32 +98,38 @@ def _clean_errors(lab: Lab, name: str, engine: Engine) -> dict[Mode, str]:
 
 def _findings(search: Search) -> list[Discovery]:
     ways = search.ways()
-    jobs = [(cause, scene) for cause, scenes in ways.items() for scene in scenes]
+    # Shrinking an endless loop takes longest. It starts first, so that no worker is left with it at the end.
+    causes = sorted(ways, key=lambda cause: ENDLESS not in ways[cause][0].shots)
+    jobs = [(cause, ways[cause][0], True) for cause in causes]
+    jobs += [(cause, scene, False) for cause in causes for scene in ways[cause]]
+    labs: dict[Cause, Lab] = {}
     advice: dict[Cause, list[Advice]] = {cause: [] for cause in ways}
-    for (cause, _), (tried, runs) in search.each(advise, jobs, "Trying remedies", len(jobs), size=2):
+    for (cause, *_), (result, runs) in search.each(
+        _follow_up, jobs, "Shrinking, and trying remedies", len(jobs), size=2
+    ):
         search.coverage.runs += runs
-        advice[cause] += tried
-    findings = []
-    # The slowest to shrink starts first, so that no worker is left with it at the end.
-    jobs = sorted(
-        ((cause, found[0]) for cause, found in ways.items()), key=lambda job: ENDLESS not in job[1].shots
-    )
-    for (cause, scene), (lab, runs) in search.each(_smallest, jobs, "Shrinking", len(jobs), size=1):
-        search.coverage.runs += runs
-        findings.append(
-            Discovery(
-                anomaly=cause.anomaly,
-                lab=copied(lab),
-                own_order=not scene.order,
-                ways=[(one.mode, trigger_of(one)) for one in ways[cause]],
-                remedies=summed(advice[cause]),
-            )
+        if isinstance(result, Lab):
+            labs[cause] = copied(result)
+        else:
+            advice[cause] += result
+    findings = [
+        Discovery(
+            anomaly=cause.anomaly,
+            lab=labs[cause],
+            own_order=not scenes[0].order,
+            ways=[(one.mode, trigger_of(one)) for one in scenes],
+            remedies=summed(advice[cause]),
         )
+        for cause, scenes in ways.items()
+    ]
     return sorted(findings, key=lambda one: (not one.own_order, list(ANOMALIES).index(one.anomaly)))
 
 
-def _smallest(setup: Lab, way: tuple[Cause, Scene], engine: Engine) -> tuple[Lab, int]:
-    cause, scene = way
+def _follow_up(setup: Lab, job: tuple[Cause, Scene, bool], engine: Engine) -> tuple[Lab | list[Advice], int]:
+    """The smallest lab for a cause, or the remedies tried on one way to it. Also the runs that took."""
+    cause, scene, shrinking = job
+    if not shrinking:
+        return advise(setup, (cause, scene), engine)
     run = run_scene(setup, scene, engine)
     assert run, "it has run before"
     run, runs = shrink(run, cause, engine)
