@@ -15,7 +15,8 @@ from pathlib import Path
 RECORDINGS = Path(__file__).parent.parent / "tests" / "traces"
 LOADS = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
 VARYING = re.compile(
-    r'(?<=[Ii]d":")[0-9a-f]{8}|(?<=Nano":")\d{10}|(?<=stringValue":")(?:c-1|[0-9a-f]{8}(?=-))'
+    r'(?<=[Ii]d":")[0-9a-f]{8}|(?<=Nano":")\d{10}|(?<=timestamp":)\d{10}'
+    r'|(?<=":")(?:c-1|[0-9a-f]{8}(?=-))'
 )
 
 

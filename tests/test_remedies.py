@@ -75,7 +75,7 @@ def test_a_remedy_reports_the_anomalies_and_errors_that_it_brings(twin):
     [
         ("retries-exhausted", "fewer-attempts", "the caller waits 12 s, not 1142 s"),
         ("provider-stalls", "read-timeout", "the caller waits 62 s, not 600 s"),
-        ("rate-limited", "retry-429", "the caller gets an answer, not an error"),
+        ("rate-limited", "retry-429", "a turn that failed now gets an answer"),
     ],
 )
 def test_a_remedy_can_help_where_there_is_no_anomaly(twin, fault, name, gain):

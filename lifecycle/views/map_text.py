@@ -51,10 +51,10 @@ def damage_lines(damage: Damage, study: Study, lang: Lang, counts: Mapping[str, 
     confirmed = all(study.confirmed(outcome.run) for outcome in outcomes)
     # Traces count the general case, which need not have the status or the exception of our injection.
     general = FAULTS[damage.name].meaning if counts.get(damage.name) else None
-    yield Line((general or damage.summary)(lang), bold=True)
+    yield Line((general or damage.summary)(lang), bold=True, bullet=JARS * confirmed)
     got = _by_mode(outcomes, lambda outcome: _got(outcome, lang), always=len(outcomes) == 1)
     for text in () if general else got:
-        yield Line(text, 13, GREY, bullet=JARS * confirmed)
+        yield Line(text, 13, GREY)
     if any(outcome.anomalies for outcome in outcomes):
         for text in _by_mode(outcomes, lambda outcome: phrases.titles(outcome.anomalies, lang)):
             yield Line(text, 14, RED, bold=True)

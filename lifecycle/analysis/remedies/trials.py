@@ -16,7 +16,7 @@ from lifecycle.lab.schema import Lab, Step
 
 LONG = 60  # seconds
 
-_SUCCEEDS = Text("the caller gets an answer, not an error", "调用方得到回答而不是错误")
+_SUCCEEDS = Text("a turn that failed now gets an answer", "原先失败的一轮现在能得到回答")
 _FAILS = Text("the caller gets an error", "调用方会收到错误")
 _FASTER = Text(
     "the caller waits {after:g} s, not {before:g} s", "调用方等待 {after:g} 秒而不是 {before:g} 秒"

@@ -264,10 +264,12 @@ class _Case:
 
     def _no_answer(self, span: Span) -> bool:
         """Its last pass brought back nothing, or only a tool call that then failed."""
-        while span.inner and not any(span is other for other in self.unanswered[-1:]):
-            if span.value == "TOOL_CALLS" and span.inner[-1].role == "http":
-                break
+        last = self.unanswered[-1] if self.unanswered else None
+        failed = self.request.root.error is not None
+        while (last or failed) and span is not last:
+            if span.role == "model" and span.value == "TOOL_CALLS":
+                return failed
+            if not span.inner:
+                return False
             span = span.inner[-1]
-        if span.role == "model" and span.value == "TOOL_CALLS":
-            return self.request.root.error is not None
-        return any(span is other for other in self.unanswered[-1:])
+        return span is last

@@ -145,8 +145,7 @@ def read_json(data: bytes, into: Traces) -> None:
             for part in export:
                 _export(part, into)
         elif isinstance(export, list):
-            for item in export:
-                _zipkin(item if isinstance(item, list) else [item], into)
+            _zipkin([span for item in export for span in (item if isinstance(item, list) else (item,))], into)
         elif data[:4].strip() != b"{}":  # an export with no spans
             _export(export, into)
     except msgspec.ValidationError as error:

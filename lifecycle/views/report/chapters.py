@@ -122,9 +122,7 @@ def labs(study: Study, lang: Lang) -> Iterator[Block]:
     ]
     for folder, runs in groupby(study.runs, lambda run: PurePath(run.file.name).parent):
         lesson = course.get(folder.name)
-        yield Heading(
-            3, f"{folder.name.partition('-')[0]} {lesson.title(lang)}" if lesson else f"{folder.as_posix()}/"
-        )
+        yield Heading(3, f"{lesson.title(lang)} ({folder.name})" if lesson else f"{folder.as_posix()}/")
         if lesson:
             yield Paragraph([lesson.summary(lang)])
         yield Table([head, *(_lab_row(study, run, lang) for run in runs)])
