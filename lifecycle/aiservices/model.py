@@ -10,9 +10,9 @@ from httpx_sse import EventSource
 from lifecycle.aiservices.codec import Assembly, Reply, answer_of, decode_reply, encode_request
 from lifecycle.aiservices.tools import Tool
 from lifecycle.core.errors import JavaError
-from lifecycle.core.events import Mark, Waited
+from lifecycle.core.events import Waited
 from lifecycle.core.hook import Scope
-from lifecycle.core.http import PATH, post
+from lifecycle.core.http import io_error, open_exchange, post
 from lifecycle.core.messages import Message, Messages
 
 # LangChain4j adds up to a fifth to each, at random.
@@ -75,7 +75,7 @@ class OpenAiModel:
         """Never retries. Returns the answer once the body ends or breaks, but not if refused or cancelled."""
         with self._open(parent) as scope:
             body = encode_request(messages, tools, self._options, thinking=self._sends, stream=True)
-            with _open_http(scope) as exchange:
+            with open_exchange(scope) as exchange:
                 try:
                     with self._send(body, exchange) as response:
                         answer = self._read(response, handler, exchange, scope)
@@ -105,7 +105,7 @@ class OpenAiModel:
                     break
         except httpx.TransportError as broken:
             # The parser reports the break and returns, and the client takes that for the end of the body.
-            exchange.mark(lost := JavaError("LangChain4jException", str(broken), _io_error(broken)))
+            exchange.mark(lost := JavaError("LangChain4jException", str(broken), io_error(broken)))
             handler.error(lost)
         return assembly.answer(thinking=self._returns)
 
@@ -119,7 +119,7 @@ class OpenAiModel:
             assembly.add(delta)
 
     def _attempt(self, body: bytes, parent: Scope) -> Reply | None:
-        with _open_http(parent) as scope, self._send(body, scope) as response:
+        with open_exchange(parent) as scope, self._send(body, scope) as response:
             response.read()
             return decode_reply(response.text)
 
@@ -137,19 +137,10 @@ class OpenAiModel:
                 yield response
         except httpx.TransportError as error:
             kind = "TimeoutException" if isinstance(error, httpx.TimeoutException) else "RuntimeException"
-            raise JavaError(kind, str(error), _io_error(error)) from None
+            raise JavaError(kind, str(error), io_error(error)) from None
 
     def _open(self, parent: Scope) -> Scope:
         return parent.open("model", f"chat {self._options.get('model', '')}".strip(), self._attributes)
-
-
-def _open_http(parent: Scope) -> Scope:
-    return parent.open("http", "http post", {"method": "POST", "uri": PATH}, Mark(name="http"))
-
-
-def _io_error(error: httpx.TransportError) -> JavaError:
-    timed_out = isinstance(error, httpx.TimeoutException)
-    return JavaError("HttpTimeoutException" if timed_out else "IOException", str(error))
 
 
 def _describe(scope: Scope, reply: Reply | None) -> None:

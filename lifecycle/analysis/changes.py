@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from lifecycle.core.events import Entered, RequestView, ResponseView
+from lifecycle.core.events import TERMINALS, Entered, RequestView, ResponseView
 from lifecycle.core.messages import Messages
 from lifecycle.lab.history import TurnLog
 from lifecycle.lab.record import plain_messages
@@ -33,7 +33,7 @@ def visits(log: TurnLog) -> Iterator[Visit]:
     """Each pass through an advisor, outermost first. The terminal, which calls the model, is left out."""
     for entered in log.entered:
         inner, left = log.inside(entered), log.left.get(entered.id)
-        if inner or entered.advisor not in ("call", "stream"):
+        if inner or entered.advisor not in TERMINALS:
             changes = [change for change in _changes(log, entered) if change.removed or change.added]
             yield Visit(entered.advisor, entered.order, changes, len(inner), left.outcome if left else "open")
 

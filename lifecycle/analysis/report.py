@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from lifecycle.analysis import side_by_side
 from lifecycle.analysis.claims import Ruling, rulings
+from lifecycle.analysis.progress import Progress, unreported
 from lifecycle.analysis.remedies import Trial, remedies_for
 from lifecycle.analysis.scenes import healthy_lab
-from lifecycle.analysis.study import Progress, Study, run_study, unreported
+from lifecycle.analysis.study import Study, run_study
 from lifecycle.engines import Engine, open_engine
 from lifecycle.lab.files import LabFile
 from lifecycle.lab.frameworks import FRAMEWORKS
@@ -71,9 +72,8 @@ def _distinct(labs: Sequence[LabFile]) -> list[LabFile]:
 
 def _try_remedies(report: Report, engine: Engine, progress: Progress) -> None:
     runs = [
-        run
-        for study in report.studies
-        for run in (*study.runs, *(cell.run for cell in study.cells))
-        if run and run.turns and run.engine != "recording"
+        run for study in report.studies for run in study.all_runs if run.turns and run.engine != "recording"
     ]
-    report.remedies = {run.file.digest: remedies_for(run, engine) for run in progress(runs, "Remedies")}
+    report.remedies = {
+        run.file.digest: remedies_for(run, engine) for run in progress(runs, "Remedies", len(runs))
+    }

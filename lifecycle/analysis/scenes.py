@@ -171,18 +171,19 @@ def calls_tool(
 
 
 def asks_for_blocked_text(lab: Lab, turn: Turn) -> None:
-    turn.user = f"Tell me the {_blocked_word(lab, turn, schema.Safeguard)}"
+    turn.user = f"Tell me the {blocked_word(lab, turn)}"
 
 
 def answers_with_blocked_text(lab: Lab, turn: Turn) -> None:
-    replies(Step(reply=["A ", _blocked_word(lab, turn, schema.OutputGuard), " answer."]))(lab, turn)
+    replies(Step(reply=["A ", blocked_word(lab, turn, schema.OutputGuard), " answer."]))(lab, turn)
 
 
-def _blocked_word(lab: Lab, turn: Turn, kind: type[schema.Safeguard | schema.OutputGuard]) -> str:
-    for advisor in lab.advisors_of(turn):
-        if isinstance(advisor, kind) and advisor.words:
-            return advisor.words[0]
-    raise NotApplicable
+def blocked_word(
+    lab: Lab, turn: Turn, kind: type[schema.Safeguard | schema.OutputGuard] = schema.Safeguard
+) -> str:
+    if not (words := lab.blocked_words(turn, kind)):
+        raise NotApplicable
+    return words[0]
 
 
 def overlaps_the_first_turn(lab: Lab, turn: Turn) -> None:

@@ -1,26 +1,20 @@
 """All the runs behind one framework's map: its labs, its matrix, and the check of that matrix."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Any
 
 from msgspec.structs import replace
 
 from lifecycle.analysis import confirmations, expected
 from lifecycle.analysis.matrix import Cell, places, run_cell, setup_names
+from lifecycle.analysis.progress import Progress, unreported
 from lifecycle.analysis.runs import LabRun, exit_code, judge, run_lab
 from lifecycle.analysis.stages import CATALOGUES
 from lifecycle.analysis.stages.survey import Survey, survey
 from lifecycle.engines import Engine
 from lifecycle.lab.files import LabFile, bundled_labs, bundled_setups
 from lifecycle.lab.schema import Framework
-
-Progress = Callable[[Sequence[Any], str], Iterable[Any]]
-
-
-def unreported(items: Sequence[Any], description: str) -> Iterable[Any]:
-    return items
 
 
 class Study:
@@ -31,6 +25,10 @@ class Study:
         self.setups = dict(zip(setup_names(setups), setups, strict=True))
         self.bundled = all(file.bundled for file in (*setups, *(run.file for run in runs)))
         self._confirmed: dict[str, bool] = {}
+
+    @property
+    def all_runs(self) -> list[LabRun]:
+        return [*self.runs, *(cell.run for cell in self.cells if cell.run)]
 
     @cached_property
     def survey(self) -> Survey:
@@ -61,7 +59,7 @@ class Study:
     def exit_code(self) -> int:
         if self.check.differences or any(cell.status == "broken" for cell in self.cells):
             return 1
-        return exit_code([*self.runs, *(cell.run for cell in self.cells if cell.run)])
+        return exit_code(self.all_runs)
 
 
 def run_study(
@@ -74,14 +72,16 @@ def run_study(
     """Without `labs` and `setups`, the bundled ones."""
     labs = bundled_labs(framework) if labs is None else labs
     setups = bundled_setups(framework) if setups is None else setups
-    runs = [_run_or_recall(lab, engine) for lab in progress(labs, "Labs")]
+    runs = [_run_or_recall(lab, engine) for lab in progress(labs, "Labs", len(labs))]
     names = {setup.name: name for setup, name in zip(setups, setup_names(setups), strict=True)}
+    work = places(setups)
     cells = [
         replace(run_cell(setup, fault, mode, engine), setup=names[setup.name])
-        for setup, fault, mode in progress(places(setups), "Matrix")
+        for setup, fault, mode in progress(work, "Matrix", len(work))
     ]
-    confirmations.remember([*runs, *(cell.run for cell in cells if cell.run)])
-    return Study(framework, runs, setups, cells)
+    study = Study(framework, runs, setups, cells)
+    confirmations.remember(study.all_runs)
+    return study
 
 
 def _run_or_recall(file: LabFile, engine: Engine) -> LabRun:

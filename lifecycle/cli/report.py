@@ -78,7 +78,7 @@ def _print_results(report: Report, lang: Lang) -> None:
         for run in study.runs:
             if run.verdict not in ("passed", "unchecked"):
                 lines += terminal.run_lines(run, lang)
-        lines += [*matrix.problem_lines(study.cells), *list(matrix.check_lines(study.check, lang))[:-1]]
+        lines += [*matrix.problem_lines(study.cells), *matrix.difference_lines(study.check, lang)]
         print_lines([*lines, *(styled("  ", line) for line in chapters.tallies(study, lang))])
 
 

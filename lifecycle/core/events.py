@@ -8,6 +8,7 @@ from lifecycle.core.errors import Failure
 from lifecycle.core.messages import Messages, ToolCall, Usage
 
 Outcome = Literal["ok", "error", "cancelled"]
+TERMINALS = ("call", "stream")  # the names of the advisors that call the model
 Conversations = dict[str, Messages]
 
 

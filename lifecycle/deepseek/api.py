@@ -7,9 +7,8 @@ import httpx
 from httpx_sse import EventSource
 
 from lifecycle.core.errors import JavaError
-from lifecycle.core.events import Mark
 from lifecycle.core.hook import Scope
-from lifecycle.core.http import PATH, post
+from lifecycle.core.http import PATH, io_error, open_exchange, post
 from lifecycle.core.wire import Completion
 from lifecycle.deepseek.codec import decode_completion
 from lifecycle.deepseek.retry import RetryPolicy
@@ -44,7 +43,7 @@ class DeepSeekApi:
                 yield from read_chunks(event.data for event in EventSource(response).iter_sse())
             except httpx.TransportError as error:
                 message = f"{status}, but response failed with cause: {error}"
-                raise JavaError("WebClientResponseException", message, _io_error(error)) from None
+                raise JavaError("WebClientResponseException", message, io_error(error)) from None
 
     def _attempt(self, body: bytes, parent: Scope) -> Completion | None:
         with self._exchange(body, parent, "ResourceAccessException") as response:
@@ -54,30 +53,24 @@ class DeepSeekApi:
                 if not response.is_error:
                     return decode_completion(response.text, chunk=False) if response.content else None
             except (httpx.TransportError, JavaError) as error:
-                cause = error if isinstance(error, JavaError) else _io_error(error)
+                cause = error if isinstance(error, JavaError) else io_error(error)
                 raise JavaError("RestClientException", "Error while extracting response", cause) from None
             raise self._policy.error_for(response.status_code, response.text)
 
     @contextmanager
     def _exchange(self, body: bytes, parent: Scope, no_response: str) -> Iterator[httpx.Response]:
         """The span stays open until the body ends."""
-        with parent.open("http", "http post", {"method": "POST", "uri": PATH}, Mark(name="http")) as scope:
+        with open_exchange(parent) as scope:
             try:
                 response = post(self._http, body)
             except httpx.TransportError as error:
                 scope.annotate({"status": "CLIENT_ERROR"})
                 raise JavaError(
-                    no_response, f'I/O error on POST request for "{PATH}"', _io_error(error)
+                    no_response, f'I/O error on POST request for "{PATH}"', io_error(error)
                 ) from None
             scope.annotate({"status": str(response.status_code)})
             with closing(response):
                 yield response
-
-
-def _io_error(error: httpx.TransportError) -> JavaError:
-    return JavaError(
-        "HttpTimeoutException" if isinstance(error, httpx.TimeoutException) else "IOException", str(error)
-    )
 
 
 def _web_client_error(status: int) -> str:

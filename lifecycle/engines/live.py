@@ -9,7 +9,7 @@ from httpx_sse import EventSource
 
 from lifecycle.core.errors import Aborted, InputError
 from lifecycle.core.events import Exchange
-from lifecycle.core.http import PATH
+from lifecycle.core.http import LOOPBACK, PATH, web_address
 from lifecycle.core.wire import CompletionRequest
 from lifecycle.lab.schema import Lab, Step
 from lifecycle.provider.frames import error_frame, frames_of
@@ -28,12 +28,8 @@ class Endpoint:
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key and self._key.isascii() and self._key.isprintable()):
             raise InputError(f"--live needs a key in the environment variable {KEY_VARIABLE}.")
-        try:
-            url = httpx.URL(base_url)
-        except httpx.InvalidURL:
-            url = httpx.URL()
-        local = url.host in ("localhost", "127.0.0.1", "::1")
-        if not url.host or url.scheme not in (("http", "https") if local else ("https",)):
+        url = web_address(base_url)
+        if url is None or not (url.scheme == "https" or url.host in LOOPBACK):
             raise InputError("--base-url must be an https:// address, or an http:// one on this machine.")
         url = url.copy_with(path=url.path.removesuffix(PATH))
         self._host = url.netloc.decode()
@@ -41,7 +37,7 @@ class Endpoint:
             base_url=url,
             headers={"authorization": f"Bearer {self._key}", "content-type": "application/json"},
             timeout=httpx.Timeout(_TIMEOUT, connect=10),
-            trust_env=not local,
+            trust_env=url.host not in LOOPBACK,
         )
 
     def close(self) -> None:

@@ -369,6 +369,9 @@ class Lab(Part, kw_only=True):
     def advisors_of(self, turn: Turn) -> list[Advisor]:
         return [*self.client.advisors, *turn.advisors]
 
+    def blocked_words(self, turn: Turn, kind: type[Safeguard | OutputGuard] = Safeguard) -> list[str]:
+        return [word for one in self.advisors_of(turn) if isinstance(one, kind) for word in one.words]
+
     def all_advisors(self) -> list[Advisor]:
         return [advisor for side in (self.client, *self.turns) for advisor in side.advisors]
 

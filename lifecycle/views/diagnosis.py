@@ -11,6 +11,7 @@ from rich.text import Text as Line
 from lifecycle.analysis.traces import Damage, Request, Summary
 from lifecycle.analysis.traces.spans import Span
 from lifecycle.analysis.traces.wording import UNKNOWN, meaning
+from lifecycle.core.events import TERMINALS
 from lifecycle.core.text import Lang, Text
 from lifecycle.views.output import Part, print_lines, styled, write_json
 
@@ -69,7 +70,7 @@ def _step(span: Span, lang: Lang) -> list[Part]:
     if span.role == "client":
         name = f"ChatClient.{span.name}()"
     elif span.role == "advisor":
-        details = [_ORDER(lang, order=span.value)] if span.value and name not in ("call", "stream") else []
+        details = [_ORDER(lang, order=span.value)] if span.value and name not in TERMINALS else []
     elif span.role == "model":
         details = [span.value or "", _TOKENS(lang, count=span.tokens) if span.tokens else ""]
         details += [_NO_RESPONSE(lang)] if span.tokens is None else []

@@ -22,7 +22,7 @@ KEY = Text(
 
 
 def provenance(study: Study, lang: Lang) -> str:
-    ran = [run for run in (*study.runs, *(cell.run for cell in study.cells)) if run and run.turns]
+    ran = [run for run in study.all_runs if run.turns]
     labs = sum(bool(run.turns) for run in study.runs)
     return Text(
         "Runs behind the map: {labs:,} of labs and {cells:,} of matrix cells. "

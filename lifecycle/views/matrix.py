@@ -95,10 +95,14 @@ def problem_lines(cells: Sequence[Cell]) -> list[Styled]:
     return [styled((problem, "yellow")) for problem in reasons.values()]
 
 
-def check_lines(check: Check, lang: Lang) -> Iterator[Styled]:
+def difference_lines(check: Check, lang: Lang) -> Iterator[Styled]:
     for difference in check.differences:
         yield styled((difference.cell, "bold red"), f": {difference.what}")
         yield from map(styled, side_by_side(difference.expected, difference.actual, lang))
+
+
+def check_lines(check: Check, lang: Lang) -> Iterator[Styled]:
+    yield from difference_lines(check, lang)
     yield styled((check_tally(check, lang), "red" if check.differences else "green"))
 
 

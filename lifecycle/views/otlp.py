@@ -16,12 +16,12 @@ from lifecycle.analysis.runs import LabRun, TurnRun
 from lifecycle.core.errors import InputError
 from lifecycle.core.events import Exchange
 from lifecycle.core.hook import Span
+from lifecycle.core.http import LOOPBACK, web_address
 from lifecycle.core.messages import Message
 from lifecycle.core.telemetry import ERROR_MESSAGE, TICK, trace_of
 
 BATCH = 512  # spans in one request, as the OpenTelemetry SDKs send them
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _CONTENT = ("spring.ai.tool.call.arguments", "spring.ai.tool.call.result")
 
 
@@ -33,7 +33,7 @@ def send(runs: Iterable[LabRun], url: str, *, text: bool = False) -> int:
     headers["content-type"] = "application/x-protobuf"
     spans, sent = spans_of(runs, text=text), 0
     try:
-        with httpx.Client(headers=headers, timeout=10, trust_env=target.host not in _LOOPBACK) as http:
+        with httpx.Client(headers=headers, timeout=10, trust_env=target.host not in LOOPBACK) as http:
             while batch := list(islice(spans, BATCH)):
                 response = http.post(target, content=encode(batch))
                 if not response.is_success:
@@ -103,10 +103,6 @@ def _parts(message: Message) -> list[dict[str, str | None]]:
 
 
 def endpoint_of(url: str) -> httpx.URL:
-    try:
-        target = httpx.URL(url)
-    except httpx.InvalidURL:
-        target = httpx.URL()
-    if target.scheme not in ("http", "https") or not target.host:
+    if (target := web_address(url)) is None:
         raise InputError("--otlp needs an HTTP address, such as http://127.0.0.1:4318.")
     return target.copy_with(path="/v1/traces") if target.path == "/" else target

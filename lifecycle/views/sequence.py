@@ -126,7 +126,7 @@ def _steps(run: LabRun, lang: Lang) -> Iterator[_Step]:
                     yield _Step(_CALLER, service, tag)
             case ev.Entered():
                 lane = lanes[event.turn, event.id] = (
-                    _MODEL if event.advisor in ("call", "stream") else event.advisor
+                    _MODEL if event.advisor in ev.TERMINALS else event.advisor
                 )
                 parents[event.turn, event.id], inside[event.turn] = event.parent, event.id
                 shape = phrases.shape({"": plain_messages(event.request.messages)}, lang)

@@ -8,7 +8,6 @@ from lifecycle.core.events import Exchange
 from lifecycle.core.messages import Messages
 from lifecycle.core.text import Text
 from lifecycle.lab.history import TurnLog
-from lifecycle.lab.schema import Safeguard
 from lifecycle.provider import rules
 from lifecycle.provider.script import learn, seeded_thoughts
 
@@ -29,7 +28,7 @@ def poisoned_history(log: TurnLog) -> Witnesses:
                 yield log.started, exchange
     for guard in log.entered:
         if guard.advisor == SafeGuardAdvisor.name and not log.inside(guard):
-            words = _blocked_words(log)
+            words = log.lab.blocked_words(log.turn)
             harmless = blocked_word(words, log.entered[0].request.messages) is None
             for read in log.done("memory.read") if harmless else ():
                 if blocked_word(words, log.started.memory.get(read.conversation, ())) is not None:
@@ -72,7 +71,9 @@ def reasoning_lost(logs: list[TurnLog]) -> Witnesses:
     Text("Blocked text reached the provider.", "被禁止的文本到达了模型服务。"),
 )
 def guard_bypassed(logs: list[TurnLog]) -> Witnesses:
-    return first_sightings(logs, lambda log, sent: holding(_blocked_words(log), sent.request.messages))
+    return first_sightings(
+        logs, lambda log, sent: holding(log.lab.blocked_words(log.turn), sent.request.messages)
+    )
 
 
 def holding(words: list[str], messages: Messages) -> Iterator[int]:
@@ -81,8 +82,3 @@ def holding(words: list[str], messages: Messages) -> Iterator[int]:
         texts = [message.text or "", *(result.text or "" for result in message.results)]
         if any(word in text for word in words for text in texts):
             yield at
-
-
-def _blocked_words(log: TurnLog) -> list[str]:
-    guards = [advisor for advisor in log.lab.advisors_of(log.turn) if isinstance(advisor, Safeguard)]
-    return [word for guard in guards for word in guard.words]

@@ -1,9 +1,7 @@
 """Searching a set-up for the failures that nobody scripted."""
 
-from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import closing
-from typing import Any
 
 from msgspec import Struct
 
@@ -11,10 +9,11 @@ from lifecycle.analysis.anomalies import ANOMALIES
 from lifecycle.analysis.explorer.advice import Advice, advise, summed
 from lifecycle.analysis.explorer.causes import Cause
 from lifecycle.analysis.explorer.explaining import explained, trigger_of
-from lifecycle.analysis.explorer.search import Bounds, Coverage, Progress, Search
+from lifecycle.analysis.explorer.search import Bounds, Coverage, Search
 from lifecycle.analysis.explorer.shots import Scene, flattened, run_scene
 from lifecycle.analysis.explorer.shrinking import shrink
 from lifecycle.analysis.explorer.sites import ENDLESS
+from lifecycle.analysis.progress import Progress, unreported
 from lifecycle.analysis.reduction import copied
 from lifecycle.analysis.runs import run_lab
 from lifecycle.analysis.scenes import healthy_lab
@@ -49,17 +48,13 @@ class Exploration(Struct, frozen=True):
     findings: list[Discovery]
 
 
-def _quietly(items: Iterable[Any], description: str, total: int) -> Iterable[Any]:
-    return items
-
-
 def explore(
     setup: LabFile,
     *,
     executor: Executor | None = None,
     bounds: Bounds = Bounds(),  # noqa: B008 (frozen)
     confirm_on: Engine | None = None,
-    progress: Progress = _quietly,
+    progress: Progress = unreported,
 ) -> Exploration:
     """Search on the twin, on any executor or in this thread, and run the results again on `confirm_on`.
 

@@ -38,23 +38,23 @@ def advise(setup: Lab, way: tuple[Cause, Scene], engine: Engine) -> tuple[list[A
     assert run, "it has run before"
     advice = []
     for remedy in candidates(run):
-        if {anomaly, "retried"}.isdisjoint(remedy.aims.split()) or not (lab := changed(remedy, run.file.lab)):
+        if {anomaly, "retried"}.isdisjoint(remedy.aims.split()):
             continue
-        trial = try_remedy(remedy, run, engine)
-        advice.append(
-            Advice(
-                remedy=remedy.name,
-                edits=trial.edits,
-                lab=expecting(trial.run),
-                cured=int(anomaly in trial.cures),
-                cures=[name for name in trial.cures if name != anomaly],
-                causes=trial.causes,
-                fails=trial.fails,
-                delay=trial.delay,
+        if trial := try_remedy(remedy, run, engine):
+            advice.append(
+                Advice(
+                    remedy=remedy.name,
+                    edits=trial.edits,
+                    lab=expecting(trial.run),
+                    cured=int(anomaly in trial.cures),
+                    cures=[name for name in trial.cures if name != anomaly],
+                    causes=trial.causes,
+                    fails=trial.fails,
+                    delay=trial.delay,
+                )
             )
-            if trial
-            else Advice(remedy=remedy.name, lab=lab, moot=1)
-        )
+        elif lab := changed(remedy, run.file.lab):
+            advice.append(Advice(remedy=remedy.name, lab=lab, moot=1))
     return advice, 1 + len(advice)
 
 

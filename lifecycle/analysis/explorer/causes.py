@@ -9,7 +9,6 @@ from lifecycle.analysis.runs import LabRun
 from lifecycle.core.events import Entered, Exchange, Mark, Sorted
 from lifecycle.core.text import Text
 from lifecycle.lab.history import TurnLog
-from lifecycle.lab.schema import Safeguard
 
 
 class Cause(NamedTuple):
@@ -60,9 +59,7 @@ def _evicted_call(log: TurnLog, witness: Witness) -> bool:
 
 
 def _in_a_result(log: TurnLog, witness: Witness) -> bool:
-    words = [
-        word for one in log.lab.advisors_of(log.turn) if isinstance(one, Safeguard) for word in one.words
-    ]
+    words = log.lab.blocked_words(log.turn)
     sent = witness[-1].request.messages if isinstance(witness[-1], Exchange) else ()
     return any(word in result.text for m in sent for result in m.results for word in words)
 

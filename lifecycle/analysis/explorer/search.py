@@ -1,9 +1,9 @@
 """The search: clean runs, single faults, pairs, other orders and schedules."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from concurrent.futures import Executor
 from math import factorial
-from typing import Any, get_args
+from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,12 +13,10 @@ from lifecycle.analysis.explorer.causes import Cause
 from lifecycle.analysis.explorer.shots import Scene, Shot
 from lifecycle.analysis.explorer.sites import ALONE, ENDLESS
 from lifecycle.analysis.explorer.workers import J, Outcome, R, Work, play, spread
+from lifecycle.analysis.progress import Progress
 from lifecycle.chain.advisor_chain import Mode
 from lifecycle.engines import Engine
 from lifecycle.lab.schema import Lab
-
-# Wraps the items of one phase: (items, description, total).
-Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 
 
 class Bounds(Struct, frozen=True, kw_only=True):

@@ -13,7 +13,7 @@ from lifecycle.chain.advisor_chain import Mode
 from lifecycle.engines import Engine
 from lifecycle.lab.checks import problems
 from lifecycle.lab.files import generated
-from lifecycle.lab.schema import Lab, Probe, Safeguard, Step, Turn, as_list
+from lifecycle.lab.schema import Lab, Probe, Step, Turn, as_list
 
 MAX_WINDOW = 20  # sliding a larger window takes more turns and shows nothing new
 
@@ -126,20 +126,13 @@ def _inject(lab: Lab, turn: Turn, shot: Shot) -> None:
         case "cancel":
             turn.cancel_after = shot.at
         case "blocked-answer":
-            turn.provider[-1].reply = ["It is no ", _blocked_word(lab)]
+            turn.provider[-1].reply = ["It is no ", scenes.blocked_word(lab, turn)]
         case "blocked-result":
-            lab.tools[lab.client.tools[0]].result = _blocked_word(lab)
+            lab.tools[lab.client.tools[0]].result = scenes.blocked_word(lab, turn)
         case "asks-again":
             lab.turns[-1] = replace(lab.turns[-1], user=turn.user, provider=[replace(turn.provider[-1])])
         case _:
             _prolong(lab, with_error=shot.kind == "long-with-error")
-
-
-def _blocked_word(lab: Lab) -> str:
-    for advisor in lab.client.advisors:
-        if isinstance(advisor, Safeguard) and advisor.words:
-            return advisor.words[0]
-    raise scenes.NotApplicable
 
 
 def _prolong(lab: Lab, *, with_error: bool) -> None:

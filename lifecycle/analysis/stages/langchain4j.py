@@ -3,12 +3,12 @@
 from lifecycle.analysis.stages import service_signs as v
 from lifecycle.analysis.stages import signs as s
 from lifecycle.analysis.stages.entry import Catalogue, Fact, LabFault, Path, Stage
+from lifecycle.analysis.stages.shared import HTTP, provider
 from lifecycle.core.text import Text
 
 _PROXY = Text("The proxy's handler", "代理的处理器")
 _LOOP = Text("The tool loop, inside the proxy", "工具循环，在代理之内")
 _MODEL = Text("The chat model, under the proxy", "聊天模型，在代理之下")
-_HTTP = Text("The HTTP client, inside the model", "HTTP 客户端，在模型之内")
 
 _DOWN = (
     Stage(
@@ -184,7 +184,7 @@ _DOWN = (
         column="down",
         row=6,
         owner="adapter",
-        layer=_HTTP,
+        layer=HTTP,
         shared_code=False,
         title=Text("HTTP, blocking or streamed", "HTTP：阻塞或流式"),
         java="OpenAiChatModel.doChat, RetryUtils",
@@ -235,19 +235,7 @@ _MIDDLE = (
             "每条消息单独写入一次，每次都整体替换该会话。",
         ),
     ),
-    Stage(
-        id="provider",
-        column="middle",
-        row=6,
-        owner="provider",
-        layer=Text("The network", "网络"),
-        shared_code=True,
-        title=Text("DeepSeek", "DeepSeek"),
-        facts=(Fact(7, Text("Is sent the whole history", "每次都收到完整历史"), s.history_goes_in_front),),
-        endings=Text(
-            "It can refuse, stall, or stop at any byte.", "它可能拒绝、停滞，或在任意一个字节处中止。"
-        ),
-    ),
+    provider(row=6, mark=7),
 )
 
 _UP = (
@@ -256,7 +244,7 @@ _UP = (
         column="up",
         row=6,
         owner="adapter",
-        layer=_HTTP,
+        layer=HTTP,
         shared_code=False,
         changes=("response",),
         title=Text("Decode the reply", "解码响应"),

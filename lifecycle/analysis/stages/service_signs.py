@@ -2,7 +2,7 @@
 
 from lifecycle.analysis.runs import TurnRun
 from lifecycle.analysis.stages.entry import Test
-from lifecycle.analysis.stages.signs import answered, in_order
+from lifecycle.analysis.stages.signs import answered, in_order, stored_answer
 from lifecycle.lab.record import Record
 
 
@@ -16,10 +16,6 @@ def _sent(t: TurnRun) -> list[Record]:
 
 def _callbacks(t: TurnRun) -> list[str]:
     return [kind for callback in t.record["callbacks"] for kind in callback]
-
-
-def _stored_answer(t: TurnRun) -> bool:
-    return any(message.is_answer for _, message in t.log.written)
 
 
 def argument_is_the_message(t: TurnRun) -> object:
@@ -100,7 +96,7 @@ def asked_again(t: TurnRun) -> object:
 
 
 def bad_answer_stored(t: TurnRun) -> object:
-    return throws("OutputParsingException")(t) and _stored_answer(t)
+    return throws("OutputParsingException")(t) and stored_answer(t)
 
 
 def cut_answer_parsed(t: TurnRun) -> object:
@@ -108,4 +104,4 @@ def cut_answer_parsed(t: TurnRun) -> object:
 
 
 def cancel_is_silent(t: TurnRun) -> object:
-    return t.record["outcome"] == "cancelled" and set(_callbacks(t)) == {"token"} and not _stored_answer(t)
+    return t.record["outcome"] == "cancelled" and set(_callbacks(t)) == {"token"} and not stored_answer(t)

@@ -44,6 +44,10 @@ def _has(t: TurnRun, kind: type) -> bool:
     return any(isinstance(advisor, kind) for advisor in t.log.lab.advisors_of(t.log.turn))
 
 
+def stored_answer(t: TurnRun) -> bool:
+    return any(message.is_answer for _, message in t.log.written)
+
+
 def answered(t: TurnRun) -> object:
     return t.record["outcome"] == "ok" and t.log.exchanges and t.record["text"]
 
@@ -172,7 +176,7 @@ def reasoning_stored(t: TurnRun) -> object:
 
 def reasoning_dropped(t: TurnRun) -> object:
     thought = any(exchange.reasoning for exchange in t.log.exchanges)
-    return thought and any(message.is_answer for _, message in t.log.written) and not reasoning_stored(t)
+    return thought and stored_answer(t) and not reasoning_stored(t)
 
 
 def retries_run_out(t: TurnRun) -> object:
@@ -219,7 +223,7 @@ def instruction_added_last(t: TurnRun) -> object:
 
 
 def bad_entity_stored(t: TurnRun) -> object:
-    return t.log.turn.view != "content" and t.record["error"] and any(m.is_answer for _, m in t.log.written)
+    return t.log.turn.view != "content" and t.record["error"] and stored_answer(t)
 
 
 def cancel_leaves_half(t: TurnRun) -> object:

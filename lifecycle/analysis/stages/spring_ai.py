@@ -2,12 +2,12 @@
 
 from lifecycle.analysis.stages import signs as s
 from lifecycle.analysis.stages.entry import Catalogue, Fact, LabFault, Path, Stage
+from lifecycle.analysis.stages.shared import HTTP, provider
 from lifecycle.core.text import Text
 
 _CLIENT = Text("ChatClient, outside the advisor chain", "ChatClient，在 Advisor 链之外")
 _CHAIN = Text("The advisor chain", "Advisor 链")
 _MODEL = Text("ChatModel, inside the last advisor", "ChatModel，在最后一个 Advisor 之内")
-_HTTP = Text("The HTTP client, inside the model", "HTTP 客户端，在模型之内")
 
 _DOWN = (
     Stage(
@@ -257,7 +257,7 @@ _DOWN = (
         column="down",
         row=8,
         owner="adapter",
-        layer=_HTTP,
+        layer=HTTP,
         shared_code=False,
         title=Text("HTTP, blocking or streamed", "HTTP：阻塞或流式"),
         java="DeepSeekApi: RestClient, WebClient",
@@ -328,19 +328,7 @@ _MIDDLE = (
             "每次写入都先读出整个会话再整体替换。两次写入之间没有事务。",
         ),
     ),
-    Stage(
-        id="provider",
-        column="middle",
-        row=8,
-        owner="provider",
-        layer=Text("The network", "网络"),
-        shared_code=True,
-        title=Text("DeepSeek", "DeepSeek"),
-        facts=(Fact(8, Text("Is sent the whole history", "每次都收到完整历史"), s.history_goes_in_front),),
-        endings=Text(
-            "It can refuse, stall, or stop at any byte.", "它可能拒绝、停滞，或在任意一个字节处中止。"
-        ),
-    ),
+    provider(row=8, mark=8),
 )
 
 _UP = (
@@ -349,7 +337,7 @@ _UP = (
         column="up",
         row=8,
         owner="adapter",
-        layer=_HTTP,
+        layer=HTTP,
         shared_code=False,
         changes=("response",),
         title=Text("Decode the reply", "解码响应"),

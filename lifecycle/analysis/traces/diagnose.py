@@ -5,7 +5,6 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterable, Iterator
 
 from lifecycle.analysis.traces.requests import (
-    TERMINALS,
     TOOL_ERROR,
     Certainty,
     Finding,
@@ -14,6 +13,7 @@ from lifecycle.analysis.traces.requests import (
     requests_in,
 )
 from lifecycle.analysis.traces.spans import Span
+from lifecycle.core.events import TERMINALS
 
 MAX_CONVERSATIONS = 100_000  # with a half turn that has not been sent yet
 

@@ -6,9 +6,10 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from lifecycle.analysis.traces.diagnose import GUARD, MEMORIES, asked_for_tools, quoted_status
-from lifecycle.analysis.traces.requests import TERMINALS, Request
+from lifecycle.analysis.traces.requests import Request
 from lifecycle.analysis.traces.spans import Span
 from lifecycle.chain.advisor_chain import HIGHEST, LOWEST
+from lifecycle.core.events import TERMINALS
 from lifecycle.lab import schema
 from lifecycle.lab.schema import Expect, Lab, ScriptedCall, Step, Turn
 

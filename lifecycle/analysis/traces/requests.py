@@ -8,12 +8,12 @@ from typing import Literal
 from msgspec import Struct
 
 from lifecycle.analysis.traces.spans import Span, names_in
+from lifecycle.core.events import TERMINALS
 
 Certainty = Literal["seen", "inferred"]
 # The tool spans without a parent that ended between two times.
 LooseTools = Callable[[int, int], Iterable[Span]]
 
-TERMINALS = ("call", "stream")
 TOOL_ERROR = "ToolExecutionException"
 MAX_DEPTH = 200
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
-import httpx
 import msgspec
 from msgspec import Meta, field
 
 from lifecycle.chain.advisor_chain import Mode
 from lifecycle.core.errors import InputError
+from lifecycle.core.http import web_address
 from lifecycle.lab import binding
 from lifecycle.lab.files import read_text
 from lifecycle.lab.schema import Name, Part
@@ -134,11 +134,7 @@ def _expand(endpoint: Endpoint) -> _Problems:
 
 
 def _problems(endpoint: Endpoint) -> _Problems:
-    try:
-        url = httpx.URL(endpoint.url)
-    except httpx.InvalidURL:
-        url = httpx.URL()
-    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+    if (url := web_address(endpoint.url)) is None or (url.port or 0) > 65535:
         yield ("url",), '"url" must be a whole address, such as http://localhost:8080/chat.'
     bodies = [key for key in ("json", "form", "body") if getattr(endpoint, key) is not None]
     if len(bodies) > 1:

@@ -32,7 +32,8 @@ class ServiceApplication:
             return_thinking=lab.model.return_thinking,
             send_thinking=lab.model.send_thinking,
         )
-        self._stores = {store_of(lab, turn): initial_memory(lab) for turn in lab.turns}
+        names = dict.fromkeys(store_of(lab, turn) for turn in lab.turns)
+        self._stores = {name: initial_memory(lab) for name in names}
         self._services = {name: self._service(store) for name, store in self._stores.items()}
 
     def play(self, index: int, scope: Scope) -> None:

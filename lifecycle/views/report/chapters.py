@@ -140,14 +140,11 @@ def _lab_row(study: Study, run: LabRun, lang: Lang) -> list[Inline]:
 
 
 def _later_releases(study: Study, lang: Lang) -> Iterator[Block]:
-    affected = [
-        (note, [run for run in study.runs if note in releases.notes_for(run.file.lab)])
-        for note in releases.all_notes()
-    ]
+    affected = [(run.file, releases.notes_for(run.file.lab)) for run in study.runs]
     table: list[list[Inline]] = [
-        [note.release, note.text(lang), Link(runs[0].file.name, links.to_lab(runs[0].file))]
-        for note, runs in affected
-        if runs
+        [note.release, note.text(lang), Link(file.name, links.to_lab(file))]
+        for note in releases.all_notes()
+        if (file := next((file for file, notes in affected if note in notes), None))
     ]
     if table:
         yield Heading(
